@@ -1,0 +1,166 @@
+#include "policies/cpu/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/errors.h"
+
+enum {
+  DYNAMIC_PARTS_PER_WORKER = 64,
+  MAX_DYNAMIC_SLOT_BYTES = 4 << 20,
+  LAUNCHES_BETWEEN_TRIALS = 64,
+  LEAST_PARALLEL_ROW_BYTES = 16 << 10
+};
+
+/* About what waking the threads and waiting for them costs. */
+static const double BRIEF_SECONDS = 2e-6;
+
+static gn_instruction_set best_instruction_set(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    return has_avx512 ? GN_AVX512 : GN_AVX2;
+  }
+#endif
+  return GN_BASELINE;
+}
+
+static gn_strides known_strides(const gn_launch *launch, gn_layout order) {
+  if (launch->last_strides_are_one && order != GN_LAYOUT_LEFT) return GN_LAST_STRIDE_IS_ONE;
+  return launch->first_strides_are_one && order != GN_LAYOUT_RIGHT ? GN_FIRST_STRIDE_IS_ONE : GN_ANY_STRIDES;
+}
+
+static size_t totals_room(const gn_launch *launch) { return gn_align_up(launch->kernel->totals_bytes + 1, 64); }
+
+gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_part_runner *run) {
+  return (gn_job){
+      .launch = launch,
+      .worker = launch->kernel->workers[best_instruction_set()],
+      .pattern = {.arguments = launch->arguments, .strides = known_strides(launch, order), .is_left = order == GN_LAYOUT_LEFT},
+      .run = run,
+      .items = items,
+      .is_dynamic = launch->schedule == GN_DYNAMIC,
+      .slot_bytes = launch->result_count ? gn_align_up(totals_room(launch) + launch->row_bytes, GN_CACHE_LINE) : 0};
+}
+
+gn_index gn_job_part_count(const gn_job *job, int workers, int slots_per_part) {
+  gn_index each = job->is_dynamic && workers > 1 ? DYNAMIC_PARTS_PER_WORKER : 1;
+  while (each > 1 && (size_t)(each * workers * slots_per_part) * job->slot_bytes > MAX_DYNAMIC_SLOT_BYTES) each /= 2;
+  return gn_index_min(job->items, each * workers);
+}
+
+gn_status gn_job_reserve_slots(gn_job *job, gn_index count) {
+  if (!job->slot_bytes) return GN_OK;
+  job->slot_count = count;
+  size_t bytes = 0;
+  if (!__builtin_mul_overflow((size_t)gn_index_max(count, 1), job->slot_bytes, &bytes)) job->slots = aligned_alloc(GN_CACHE_LINE, bytes);
+  return job->slots ? GN_OK : gn_fail(GN_ERROR_MEMORY, "out of host memory for its reductions");
+}
+
+static char *row_of(const gn_job *job, gn_index slot) { return job->slots + (size_t)slot * job->slot_bytes + totals_room(job->launch); }
+
+/* Each copy doubles what is filled. */
+static void fill_array(char *array, const void *element, size_t element_bytes, gn_index length) {
+  const size_t bytes = (size_t)length * element_bytes;
+  if (bytes) memcpy(array, element, element_bytes);
+  for (size_t filled = element_bytes; filled < bytes; filled *= 2) memcpy(array + filled, array, filled < bytes - filled ? filled : bytes - filled);
+}
+
+gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *spare) {
+  const gn_launch *launch = job->launch;
+  gn_part part = job->pattern;
+  part.totals = job->slots ? job->slots + (size_t)slot * job->slot_bytes : spare->bytes;
+  launch->kernel->start(part.totals);
+  if (!launch->row_bytes) return part;
+
+  part.row = row_of(job, slot);
+  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
+    if (result->array)
+      fill_array(part.row + result->array->row_offset, launch->arguments + result->clause->inner_offset, result->clause->bytes, result->length);
+  return part;
+}
+
+static void run_share_of_parts(void *context, int thread, int threads) {
+  gn_job *job = context;
+  if (job->is_dynamic) {
+    for (gn_index part; (part = atomic_fetch_add_explicit(&job->next_part, 1, memory_order_relaxed)) < job->parts;) job->run(job, part, thread);
+    return;
+  }
+  const gn_share share = gn_even_share(job->first_shared_part, job->parts, thread, threads);
+  const double start = thread == 0 ? gn_seconds() : 0;
+  for (gn_index part = share.begin; part < share.end; part++) job->run(job, part, thread);
+  if (thread == 0) job->first_part_seconds = (gn_seconds() - start) / (double)(share.end - share.begin);
+}
+
+/* Runs parts on this thread for as long as that stays brief, and returns how many. Arguments can make any launch slow,
+ * so the clock has the last word. */
+static gn_index run_while_brief(gn_job *job) {
+  const double start = gn_seconds();
+  gn_index done = 0;
+  while (done < job->parts) {
+    job->run(job, done++, 0);
+    const bool looks_at_clock = (done & (done - 1)) == 0 || done == job->parts;
+    if (looks_at_clock && gn_seconds() - start > BRIEF_SECONDS) {
+      __atomic_store_n(&job->launch->kernel->memory->brief_items, 0, __ATOMIC_RELAXED);
+      break;
+    }
+  }
+  return done;
+}
+
+/* The estimate includes cache misses that a run on one thread would not have, hence the slack. */
+static void consider_trial(const gn_job *job) {
+  gn_kernel_memory *memory = job->launch->kernel->memory;
+  if (job->is_dynamic || job->first_part_seconds * (double)job->parts > 4 * BRIEF_SECONDS) return;
+  const int wait = __atomic_load_n(&memory->launches_until_trial, __ATOMIC_RELAXED);
+  __atomic_store_n(&memory->launches_until_trial, wait > 0 ? wait - 1 : LAUNCHES_BETWEEN_TRIALS, __ATOMIC_RELAXED);
+  if (wait == 0) __atomic_store_n(&memory->brief_items, job->items, __ATOMIC_RELAXED);
+}
+
+void gn_job_run_parts(gn_job *job) {
+  const int threads = job->launch->runtime->host_threads;
+  if (job->parts <= 1 || threads == 1) {
+    for (gn_index part = 0; part < job->parts; part++) job->run(job, part, 0);
+    return;
+  }
+  if (job->items <= __atomic_load_n(&job->launch->kernel->memory->brief_items, __ATOMIC_RELAXED)) job->first_shared_part = run_while_brief(job);
+  if (job->first_shared_part == job->parts) return;
+  job->next_part = job->first_shared_part;
+  gn_threads_run(threads, run_share_of_parts, job);
+  consider_trial(job);
+}
+
+static void deliver_share_of_arrays(void *context, int thread, int threads) {
+  const gn_job *job = context;
+  const gn_launch *launch = job->launch;
+  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++) {
+    if (!result->array) continue;
+    const gn_index bytes = (gn_index)result->clause->bytes;
+    const gn_share share = gn_even_share(0, result->length, thread, threads);
+    char *const total = row_of(job, 0) + result->array->row_offset;
+    for (gn_index slot = 1; slot < job->slot_count; slot++) {
+      const char *const other = row_of(job, slot) + result->array->row_offset;
+      for (gn_index k = share.begin; k < share.end; k++) result->array->join(total + k * bytes, other + k * bytes);
+    }
+    for (gn_index k = share.begin; k < share.end; k++) memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
+  }
+}
+
+void gn_deliver_totals(const gn_launch *launch, const void *totals) {
+  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
+    if (!result->array && result->data) memcpy(result->data, (const char *)totals + result->clause->inner_offset, result->clause->bytes);
+}
+
+gn_status gn_job_finish(gn_job *job, gn_status status) {
+  const gn_launch *launch = job->launch;
+  if (status == GN_OK && job->slots) {
+    if (job->slot_count == 0) gn_job_begin_part(job, 0, NULL);
+    for (gn_index slot = 1; slot < job->slot_count; slot++) launch->kernel->join(job->slots, job->slots + (size_t)slot * job->slot_bytes);
+    gn_deliver_totals(launch, job->slots);
+    if (launch->row_bytes)
+      gn_threads_run(launch->row_bytes < LEAST_PARALLEL_ROW_BYTES ? 1 : launch->runtime->host_threads, deliver_share_of_arrays, job);
+  }
+  free(job->slots);
+  return status;
+}

@@ -1,0 +1,56 @@
+/* A launch, cut into parts. The cut depends on the policy alone, and each part reduces into a slot of its own, so the
+ * bits of a result do not depend on how many threads turn up or on which of them takes which part. */
+#ifndef POLICIES_CPU_JOB_H
+#define POLICIES_CPU_JOB_H
+
+#include <stdatomic.h>
+
+#include "policies/launch.h"
+#include "runtime/threads.h"
+
+typedef struct gn_job gn_job;
+typedef void gn_part_runner(gn_job *job, gn_index part, int thread);
+
+/* Each policy's own job starts with this. */
+struct gn_job {
+  const gn_launch *launch;
+  gn_worker *worker;
+  gn_part pattern; /* what all parts have in common */
+  gn_part_runner *run;
+  gn_index items, parts;
+  bool is_dynamic;
+
+  char *slots;
+  size_t slot_bytes;
+  gn_index slot_count;
+
+  gn_index first_shared_part;
+  double first_part_seconds;
+  _Alignas(GN_CACHE_LINE) _Atomic gn_index next_part;
+};
+
+/* Room for a kernel's totals, with the byte that ends them. */
+typedef struct gn_totals_buffer {
+  _Alignas(64) char bytes[GN_MAX_REDUCED_BYTES + 64];
+} gn_totals_buffer;
+
+/* `order` is that of a box's loops, or GN_LAYOUT_DEFAULT where any will do. */
+gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_part_runner *run);
+
+/* How many parts `workers` threads or teams should share, given the schedule. */
+gn_index gn_job_part_count(const gn_job *job, int workers, int slots_per_part);
+
+gn_status gn_job_reserve_slots(gn_job *job, gn_index count);
+
+/* A part whose totals and row are at their identities. `spare` stands in for the slot of a kernel that has none. */
+gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *spare);
+
+/* Runs every part on one thread or on all of them, whichever is quicker. */
+void gn_job_run_parts(gn_job *job);
+
+/* Joins the slots and delivers the results, if `status` is GN_OK; frees the slots; returns `status`. */
+gn_status gn_job_finish(gn_job *job, gn_status status);
+
+void gn_deliver_totals(const gn_launch *launch, const void *totals);
+
+#endif

@@ -1,0 +1,118 @@
+/* Choosing the tiles of ranges, boxes and scans on a GPU. */
+#include "policies/gpu/dispatch.h"
+#include "policies/gpu/gpu.h"
+#include "runtime/errors.h"
+#include "runtime/tune.h"
+
+enum {
+  BLOCK_THREADS = 256,
+  MAX_LINE_THREADS = 64, /* along the fastest axis of a box, when the slower ones can fill the block */
+  EXACT_EXTENT = 8,      /* axes up to this long get exactly one thread for each index */
+  LIGHT_STEPS = 4,
+  LIGHT_REDUCING_STEPS = 8,
+  SCAN_THREAD_BYTES = 96, /* of staged values */
+  MAX_SCAN_STEPS = 15,
+  MAX_SCAN_SHARED_BYTES = 32 << 10
+};
+
+typedef struct tiling {
+  int rank, steps, block_threads;
+  gn_index begin[GN_MAX_BOX_RANK], extent[GN_MAX_BOX_RANK]; /* fastest first, like all here */
+  int threads[GN_MAX_BOX_RANK];
+} tiling;
+
+/* Each shape is a compile, so apart from short axes only powers of two are used: the largest that leaves few idle. */
+static int threads_for(gn_index extent, int most) {
+  if (extent <= EXACT_EXTENT && extent <= most) return (int)gn_index_max(extent, 1);
+  int threads = 1;
+  while (2 * threads <= most) threads *= 2;
+  while (threads > EXACT_EXTENT && gn_divide_up(extent, threads) * threads - extent > extent / 8) threads /= 2;
+  return threads;
+}
+
+static void take_requested_tile(tiling *tiles, const gn_box_shape *box) {
+  for (int a = 0; a < tiles->rank; a++) {
+    const gn_index requested = box->tile[gn_dimension_at(box, a)];
+    if (!requested) continue;
+    tiles->threads[a] = (int)gn_index_min(requested, GN_MAX_BLOCK_THREADS / tiles->block_threads);
+    tiles->block_threads *= tiles->threads[a];
+    if (a == gn_marching_axis(tiles->rank)) tiles->steps = 1;
+  }
+}
+
+static void fill_block(tiling *tiles) {
+  gn_index slower_items = 1;
+  for (int a = 1; a < tiles->rank; a++) slower_items *= tiles->extent[a];
+  for (int a = 0; a < tiles->rank; a++) {
+    if (tiles->threads[a]) continue;
+    int most = (int)gn_index_max(gn_tune("BLOCK", BLOCK_THREADS) / tiles->block_threads, 1);
+    if (a == 0 && slower_items >= BLOCK_THREADS / MAX_LINE_THREADS * tiles->steps) most = (int)gn_index_min(most, gn_tune("LINE", MAX_LINE_THREADS));
+    const int steps = a == gn_marching_axis(tiles->rank) ? tiles->steps : 1;
+    tiles->threads[a] = tiles->rank == 1 ? most : threads_for(gn_divide_up(tiles->extent[a], steps), most);
+    tiles->block_threads *= tiles->threads[a];
+  }
+}
+
+static tiling axes_of(const gn_box_shape *box) {
+  tiling tiles = {.rank = box->rank, .steps = 1, .block_threads = 1};
+  for (int a = 0; a < box->rank; a++) {
+    tiles.begin[a] = box->begin[gn_dimension_at(box, a)];
+    tiles.extent[a] = box->extent[gn_dimension_at(box, a)];
+  }
+  return tiles;
+}
+
+static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_index_grid *grid) {
+  gn_index shape = 0;
+  grid->tiles = 1;
+  for (int a = 0; a < tiles->rank; a++) {
+    const int items = tiles->threads[a] * (a == gn_marching_axis(tiles->rank) ? tiles->steps : 1);
+    grid->axes[a] = (gn_axis){tiles->begin[a], tiles->begin[a] + tiles->extent[a], gn_divide_up(tiles->extent[a], items)};
+    grid->tiles *= grid->axes[a].tiles;
+    shape |= (gn_index)(tiles->threads[a] - 1) << (GN_TILE_BITS * a);
+  }
+  gn_note_unaliased_views(launch);
+  gn_define(launch, "rank", tiles->rank);
+  gn_define(launch, "is_left", is_left);
+  gn_define(launch, "tile", shape);
+  gn_define(launch, "steps", tiles->steps);
+}
+
+gn_status gn_gpu_run_box(gn_launch *launch, const gn_box_shape *box) {
+  tiling tiles = axes_of(box);
+  if (launch->kernel->source->is_light) {
+    tiles.steps = launch->result_count ? gn_tune("RSTEPS", LIGHT_REDUCING_STEPS) : gn_tune("STEPS", LIGHT_STEPS);
+    while (box->rank > 1 && tiles.steps > 1 && tiles.extent[gn_marching_axis(box->rank)] < 4 * (gn_index)tiles.steps) tiles.steps /= 2;
+  }
+  take_requested_tile(&tiles, box);
+  fill_block(&tiles);
+
+  gn_index_grid grid;
+  describe(launch, &tiles, box->is_left, &grid);
+  gn_dispatch dispatch = {.grid = &grid.common, .block_threads = tiles.block_threads, .work = grid.tiles,
+                          .shared_bytes = launch->result_count ? GN_EXCHANGE_BYTES : 0};
+  gn_place_rows(launch, &dispatch);
+  return gn_dispatch_grid(launch, &dispatch);
+}
+
+gn_status gn_gpu_run_scan(gn_launch *launch, const gn_box_shape *range) {
+  const size_t slot_bytes = gn_slot_bytes(launch->kernel->totals_bytes);
+  const int warp_size = launch->gpu->limits.warp_size;
+  tiling tiles = axes_of(range);
+  if (launch->kernel->source->is_light) tiles.steps = gn_tune("SSTEPS", (int)gn_index_min((gn_index)(SCAN_THREAD_BYTES / slot_bytes), MAX_SCAN_STEPS) | 1);
+  tiles.block_threads = gn_tune("SBLOCK", BLOCK_THREADS);
+  while (tiles.block_threads > warp_size && (size_t)tiles.block_threads * slot_bytes > MAX_SCAN_SHARED_BYTES) tiles.block_threads /= 2;
+  tiles.threads[0] = tiles.block_threads;
+
+  gn_index_grid grid;
+  describe(launch, &tiles, true, &grid);
+  grid.tiles = gn_index_max(grid.tiles, 1);
+  if (grid.tiles > launch->gpu->limits.max_blocks) return gn_fail(GN_ERROR_ARGUMENT, "its range is too long for a scan on this GPU");
+  const gn_dispatch dispatch = {
+      .grid = &grid.common,
+      .block_threads = tiles.block_threads,
+      .work = grid.tiles,
+      .shared_bytes = GN_EXCHANGE_BYTES + (size_t)(tiles.block_threads * tiles.steps) * slot_bytes,
+      .scan_record_bytes = (size_t)(grid.tiles + gn_divide_up(grid.tiles, warp_size)) * gn_record_bytes(launch->kernel->totals_bytes)};
+  return gn_dispatch_grid(launch, &dispatch);
+}

@@ -1,0 +1,91 @@
+/* Choosing the shape of teams on a GPU, and where their scratch goes. */
+#include "policies/gpu/dispatch.h"
+#include "policies/gpu/gpu.h"
+#include "runtime/tune.h"
+
+enum {
+  AUTO_VECTOR_LENGTH = 8, /* coalesces, and wastes few lanes on a short loop */
+  LEAST_TEAM_THREADS = 128,
+  PACKED_BLOCK_THREADS = 128,
+  ROOMY_SHARED_BYTES = 48 << 10 /* several blocks of this size fit on a processor */
+};
+
+/* Each piece after the first may need padding, but never more than its own size. A stride of an odd number of
+ * alignments spreads the threads over the banks of shared memory. */
+static gn_scratch_plan plan_scratch(const gn_launch *launch, size_t stated) {
+  const gn_device_source *source = launch->kernel->source;
+  if (!stated || !source->scratch_takes) return (gn_scratch_plan){.stated = stated};
+  const size_t alignment = (size_t)source->scratch_alignment, padding = (size_t)(source->scratch_takes - 1) * (alignment - 1);
+  const size_t capacity = stated + (source->scratch_takes < GN_UNBOUNDED_TAKES && padding < stated ? padding : stated);
+  return (gn_scratch_plan){.stated = stated, .stride = gn_align_up(capacity, alignment) | alignment};
+}
+
+static size_t shared_bytes_of_team(const gn_launch *launch, const gn_team_policy *policy, int team_size) {
+  return GN_EXCHANGE_BYTES + plan_scratch(launch, policy->scratch_bytes).stride +
+         (size_t)team_size * plan_scratch(launch, policy->thread_scratch_bytes).stride;
+}
+
+static int choose_vector_length(const gn_gpu_limits *limits, const gn_team_policy *policy) {
+  const int wanted = policy->vector_length == GN_AUTO ? AUTO_VECTOR_LENGTH : policy->vector_length;
+  const int most = (int)gn_index_min(limits->warp_size, GN_MAX_BLOCK_THREADS / gn_index_max(policy->team_size, 1));
+  int length = 1;
+  while (2 * length <= wanted && 2 * length <= most) length *= 2;
+  return length;
+}
+
+gn_team_sizes gn_gpu_team_sizes(const gn_launch *launch, const gn_team_policy *policy) {
+  const gn_gpu_limits *limits = &launch->gpu->limits;
+  const int lanes = choose_vector_length(limits, policy);
+  gn_team_sizes sizes = {gn_tune("TEAM", LEAST_TEAM_THREADS) / lanes, GN_MAX_BLOCK_THREADS / lanes, lanes};
+  if (!policy->scratch_bytes && !policy->thread_scratch_bytes) return sizes;
+
+  const size_t for_team = shared_bytes_of_team(launch, policy, 0), for_thread = shared_bytes_of_team(launch, policy, 1) - for_team;
+  if (for_thread && for_team + for_thread <= (size_t)limits->max_shared_bytes)
+    sizes.largest = (int)gn_index_min(sizes.largest, (gn_index)(((size_t)limits->max_shared_bytes - for_team) / for_thread));
+  while (sizes.recommended * lanes > limits->warp_size && (size_t)sizes.recommended * for_thread > ROOMY_SHARED_BYTES) sizes.recommended /= 2;
+  sizes.recommended = (int)gn_index_min(sizes.recommended, sizes.largest);
+  return sizes;
+}
+
+/* A team that is a power of two within a warp needs no block-wide barrier, so several can fill a block. */
+static int count_teams_per_block(const gn_launch *launch, const gn_team_policy *policy) {
+  const int team_threads = policy->team_size * policy->vector_length;
+  if (team_threads > launch->gpu->limits.warp_size || (team_threads & (team_threads - 1)) != 0) return 1;
+  int teams = PACKED_BLOCK_THREADS / team_threads;
+  const size_t scratch = shared_bytes_of_team(launch, policy, policy->team_size) - GN_EXCHANGE_BYTES;
+  while (teams > 1 && (size_t)teams * scratch > ROOMY_SHARED_BYTES) teams /= 2;
+  return teams;
+}
+
+/* Returns whether the scratch had to go to global memory. */
+static bool place_scratch(const gn_launch *launch, gn_scratch_plan *plan, int owners, gn_dispatch *dispatch) {
+  const size_t bytes = gn_align_up((size_t)owners * plan->stride, GN_SCRATCH_ALIGNMENT);
+  dispatch->shared_bytes = gn_align_up(dispatch->shared_bytes, GN_SCRATCH_ALIGNMENT);
+  const bool is_global = dispatch->shared_bytes + bytes > (size_t)launch->gpu->limits.max_shared_bytes;
+  size_t *used = is_global ? &dispatch->block_scratch_bytes : &dispatch->shared_bytes;
+  plan->offset = *used;
+  *used += bytes;
+  return is_global;
+}
+
+gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
+  const int teams_per_block = count_teams_per_block(launch, policy);
+  gn_team_grid grid = {.league_size = policy->league_size,
+                       .kernel = launch->kernel->name,
+                       .scratch = {plan_scratch(launch, policy->scratch_bytes), plan_scratch(launch, policy->thread_scratch_bytes)}};
+  gn_dispatch dispatch = {.grid = &grid.common,
+                          .block_threads = teams_per_block * policy->team_size * policy->vector_length,
+                          .work = gn_divide_up(policy->league_size, teams_per_block),
+                          .shared_bytes = GN_EXCHANGE_BYTES,
+                          .block_scratch = &grid.global_scratch};
+  gn_place_rows(launch, &dispatch);
+  int global_levels = place_scratch(launch, &grid.scratch[0], teams_per_block, &dispatch);
+  global_levels |= place_scratch(launch, &grid.scratch[1], teams_per_block * policy->team_size, &dispatch) << 1;
+  grid.global_scratch_stride = dispatch.block_scratch_bytes;
+
+  gn_define(launch, "team_size", policy->team_size);
+  gn_define(launch, "vector_length", policy->vector_length);
+  gn_define(launch, "global_scratch", global_levels);
+  gn_define(launch, "takes_scratch", launch->kernel->source->scratch_takes > 0);
+  return gn_dispatch_grid(launch, &dispatch);
+}

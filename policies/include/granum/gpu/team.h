@@ -1,0 +1,98 @@
+/* A team on a GPU: team_size * vector_length consecutive threads of a block, with a thread's lanes side by side. Teams
+ * that fit in a warp may share a block. */
+#ifndef GRANUM_GPU_TEAM_H
+#define GRANUM_GPU_TEAM_H
+
+#include <granum/gpu/collectives.h>
+
+extern const int gn_jit_team_size, gn_jit_vector_length;
+extern const int gn_jit_global_scratch; /* a bit for each level that did not fit in shared memory */
+
+typedef struct gn_member {
+  gn_scratch scratch[2]; /* the team's, then the thread's */
+  const gn_team_grid *grid;
+} gn_member;
+
+GN_INLINE gn_group gn_group_of(gn_scope scope) {
+  const int team_threads = gn_jit_team_size * gn_jit_vector_length;
+  return (gn_group){scope == GN_LANES ? gn_jit_vector_length : team_threads, scope == GN_THREADS ? gn_jit_vector_length : 1};
+}
+
+GN_INLINE int gn_participants(gn_scope scope) { return gn_group_of(scope).size / gn_group_of(scope).step; }
+GN_INLINE int gn_participant(gn_scope scope) { return (int)((unsigned)gn_group_rank(gn_group_of(scope)) / (unsigned)gn_group_of(scope).step); }
+GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
+GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
+GN_INLINE void gn_team_barrier(gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
+
+GN_INLINE void gn_sync_lanes(gn_team team, gn_scope scope) {
+  if (scope != GN_THREADS) gn_group_sync(gn_group_of(GN_LANES));
+}
+
+GN_INLINE gn_share gn_open_share(gn_team team, gn_scope scope, gn_index begin, gn_index end) {
+  gn_sync_lanes(team, scope);
+  return (gn_share){begin + gn_participant(scope), end, true};
+}
+
+GN_INLINE gn_share gn_open_scan_round(gn_team team, gn_scope scope, gn_index *next, gn_index end) {
+  gn_share share = gn_open_share(team, scope, *next, end);
+  share.end = gn_index_min(share.begin + 1, end);
+  *next += gn_participants(scope);
+  return share;
+}
+
+GN_INLINE void gn_reduce_across(gn_team team, gn_scope scope, void *value, size_t bytes, gn_join *join) {
+  const gn_group group = gn_group_of(scope);
+  gn_group_reduce(group, value, bytes, join);
+  /* A team reduction is also a barrier, and shuffles alone do not order memory. */
+  if (scope != GN_LANES && group.size <= gn_jit_warp_size) gn_group_sync(group);
+}
+
+GN_INLINE void gn_scan_across(gn_team team, gn_scope scope, void *value, void *carry, size_t bytes, gn_join *join) {
+  gn_group_scan(gn_group_of(scope), value, carry, bytes, join);
+}
+
+GN_INLINE void gn_broadcast(gn_team team, gn_scope scope, void *value, size_t bytes) {
+  const gn_group group = gn_group_of(scope);
+  gn_group_broadcast(group, value, bytes);
+  if (group.size <= gn_jit_warp_size) gn_group_sync(group);
+}
+
+GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, size_t alignment) {
+  gn_scratch *scratch = &team.member->scratch[per_thread];
+  void *piece;
+  if (!gn_scratch_advance(scratch, bytes, alignment, &piece)) {
+    /* A trap would cost the process its GPU. */
+    team.member->grid->common.mailbox->fault = (gn_fault){team.member->grid->kernel, per_thread, scratch->taken, scratch->stated};
+    gn_target_fence_host();
+    gn_target_stop();
+  }
+  return piece;
+}
+
+#define GN_LOOP_STEP(scope) gn_participants(scope)
+#define GN_SIMD()
+#define GN_SIMD_REDUCING(...)
+
+/* The entry point's side. */
+
+GN_INLINE int gn_teams_per_block(void) { return gn_jit_block_threads / gn_group_of(GN_THREADS).size; }
+GN_INLINE int gn_team_in_block(void) {
+  return gn_teams_per_block() == 1 ? 0 : (int)((unsigned)gn_target_thread() / (unsigned)gn_group_of(GN_THREADS).size);
+}
+
+GN_INLINE gn_scratch gn_fresh_scratch(const gn_team_grid *grid, int level, int owner) {
+  const gn_scratch_plan plan = grid->scratch[level];
+  char *const memory = gn_jit_global_scratch >> level & 1
+                           ? grid->global_scratch + (size_t)gn_target_block() * grid->global_scratch_stride
+                           : gn_target_shared_memory();
+  return (gn_scratch){memory + plan.offset + (size_t)owner * plan.stride, plan.stated, 0, 0};
+}
+
+GN_INLINE gn_team gn_begin_team(const gn_team_grid *grid, gn_index league_rank, gn_member *member) {
+  member->scratch[0] = gn_fresh_scratch(grid, 0, gn_team_in_block());
+  member->scratch[1] = gn_fresh_scratch(grid, 1, (int)((unsigned)gn_target_thread() / gn_jit_vector_length));
+  member->grid = grid;
+  return (gn_team){league_rank, grid->league_size, gn_participant(GN_THREADS), gn_jit_team_size, gn_jit_vector_length, member};
+}
+
+#endif

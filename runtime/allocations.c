@@ -1,0 +1,114 @@
+#include "runtime/allocations.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/errors.h"
+
+typedef struct allocation {
+  gn_block block;
+  gn_owner *owners;
+  size_t owner_count;
+  char label[];
+} allocation;
+
+static pthread_rwlock_t table_lock = PTHREAD_RWLOCK_INITIALIZER;
+static void *table;
+
+/* Blocks that overlap are equal, so a one-byte key finds the block around it. */
+static int compare_blocks(const void *left, const void *right) {
+  const gn_block *a = left, *b = right;
+  if ((uintptr_t)a->data + a->bytes <= (uintptr_t)b->data) return -1;
+  return (uintptr_t)b->data + b->bytes <= (uintptr_t)a->data;
+}
+
+static allocation *around(const void *address) {
+  const gn_block key = {.data = (char *)address, .bytes = 1};
+  allocation *const *node = tfind(&key, &table, compare_blocks);
+  return node ? *node : NULL;
+}
+
+static bool add_owner(allocation *entry, gn_owner owner) {
+  gn_owner *owners = realloc(entry->owners, (entry->owner_count + 1) * sizeof *owners);
+  if (!owners) return false;
+  owners[entry->owner_count++] = owner;
+  entry->owners = owners;
+  return true;
+}
+
+static void discard(allocation *entry) {
+  if (entry) free(entry->owners);
+  free(entry);
+}
+
+gn_status gn_allocations_add(gn_block block, const char *label, gn_owner owner) {
+  const size_t label_bytes = strlen(label) + 1;
+  allocation *entry = calloc(1, sizeof *entry + label_bytes);
+  bool is_added = entry && add_owner(entry, owner);
+  if (is_added) {
+    entry->block = block;
+    memcpy(entry->label, label, label_bytes);
+    pthread_rwlock_wrlock(&table_lock);
+    is_added = tsearch(entry, &table, compare_blocks);
+    pthread_rwlock_unlock(&table_lock);
+  }
+  if (is_added) return GN_OK;
+  discard(entry);
+  return gn_fail(GN_ERROR_MEMORY, "out of host memory");
+}
+
+bool gn_allocations_share(const void *address, gn_owner owner) {
+  pthread_rwlock_wrlock(&table_lock);
+  allocation *entry = around(address);
+  const bool is_shared = entry && add_owner(entry, owner);
+  pthread_rwlock_unlock(&table_lock);
+  return is_shared;
+}
+
+static gn_status drop_owner(allocation *entry, gn_owner owner, gn_block *orphan) {
+  if (!entry) return gn_fail(GN_ERROR_ARGUMENT, "Granum did not allocate it, or it is freed already");
+  size_t position = 0;
+  while (position < entry->owner_count && entry->owners[position] != owner) position++;
+  if (position == entry->owner_count) return gn_fail(GN_ERROR_ARGUMENT, "it only borrows from '%s'", entry->label);
+
+  entry->owners[position] = entry->owners[--entry->owner_count];
+  if (entry->owner_count == 0) {
+    *orphan = entry->block;
+    tdelete(entry, &table, compare_blocks);
+    discard(entry);
+  }
+  return GN_OK;
+}
+
+gn_status gn_allocations_drop(const void *address, gn_owner owner, gn_block *orphan) {
+  *orphan = (gn_block){0};
+  pthread_rwlock_wrlock(&table_lock);
+  const gn_status status = drop_owner(around(address), owner, orphan);
+  pthread_rwlock_unlock(&table_lock);
+  return status;
+}
+
+bool gn_allocations_find(const void *address, gn_block *block) {
+  pthread_rwlock_rdlock(&table_lock);
+  const allocation *entry = around(address);
+  if (entry) *block = entry->block;
+  pthread_rwlock_unlock(&table_lock);
+  return entry;
+}
+
+const char *gn_allocations_label(const void *address) {
+  pthread_rwlock_rdlock(&table_lock);
+  const allocation *entry = around(address);
+  pthread_rwlock_unlock(&table_lock);
+  return entry ? entry->label : NULL;
+}
+
+gn_label gn_label_of(const void *address) {
+  gn_label label = {"with no label"};
+  const char *text = gn_allocations_label(address);
+  if (text) snprintf(label.text, sizeof label.text, "'%.120s'", text);
+  return label;
+}

@@ -1,0 +1,35 @@
+// What granum/target.h declares, for NVIDIA GPUs.
+#define GN_TARGET static __forceinline__
+
+extern __shared__ __align__(128) char gn_shared_memory[];
+
+GN_TARGET int gn_target_thread() { return threadIdx.x; }
+GN_TARGET int gn_target_block() { return blockIdx.x; }
+GN_TARGET int gn_target_blocks() { return gridDim.x; }
+GN_TARGET char *gn_target_shared_memory() { return gn_shared_memory; }
+
+GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int source_lane) {
+  return __shfl_sync(lanes, word, source_lane);
+}
+GN_TARGET unsigned long gn_target_ballot(unsigned long lanes, bool vote) { return __ballot_sync(lanes, vote); }
+GN_TARGET void gn_target_sync_lanes(unsigned long lanes) { __syncwarp(lanes); }
+GN_TARGET void gn_target_sync_block() { __syncthreads(); }
+
+// __threadfence() is sequentially consistent, which costs more than publishing a result needs.
+GN_TARGET void gn_target_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+GN_TARGET void gn_target_fence_host() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
+
+GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) { return atomicInc(counter, last); }
+
+GN_TARGET void gn_target_stop() {
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
+
+GN_TARGET int gn_target_count_ones(unsigned long bits) { return __popcll(bits); }
+GN_TARGET int gn_target_leading_zeros(unsigned long bits) { return __clzll(bits); }
+GN_TARGET void gn_target_copy(void *to, const void *from, unsigned long bytes) { memcpy(to, from, bytes); }
+
+GN_TARGET void gn_target_fail_assertion(const char *condition, const char *file, int line, const char *function) {
+  __assertfail(condition, file, line, function, 1);
+}

@@ -1,0 +1,145 @@
+#include "runtime/gpu/functions.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/errors.h"
+#include "runtime/gpu/cache.h"
+
+struct gn_gpu_function {
+  const gn_gpu *gpu;
+  int block_threads, fact_count;
+  const gn_fact *facts;
+  void *native;
+  _Atomic uint64_t residency; /* the latest answer of gn_gpu_resident_blocks, below the shared bytes that it was for */
+};
+
+static pthread_rwlock_t known_lock = PTHREAD_RWLOCK_INITIALIZER;
+static pthread_mutex_t compile_lock = PTHREAD_MUTEX_INITIALIZER; /* so that threads compile each function once */
+
+#define COMPARE(a, b) \
+  if ((a) != (b)) return (a) < (b) ? -1 : 1
+
+/* A kernel lists its named facts in one order, so their names need no comparing. */
+static int compare_functions(const void *left, const void *right) {
+  const gn_gpu_function *a = left, *b = right;
+  COMPARE((uintptr_t)a->gpu, (uintptr_t)b->gpu);
+  COMPARE(a->block_threads, b->block_threads);
+  COMPARE(a->fact_count, b->fact_count);
+  for (int f = 0; f < a->fact_count; f++) {
+    COMPARE(a->facts[f].value, b->facts[f].value);
+    COMPARE(a->facts[f].kind, b->facts[f].kind);
+  }
+  return 0;
+}
+
+static gn_gpu_function *look_up(const gn_gpu_function *key, void *const *known) {
+  pthread_rwlock_rdlock(&known_lock);
+  gn_gpu_function *const *node = tfind(key, known, compare_functions);
+  gn_gpu_function *function = node ? *node : NULL;
+  pthread_rwlock_unlock(&known_lock);
+  return function;
+}
+
+/* The source, under a comment that holds all else that the image depends on: together they are the cache's key. */
+static gn_status write_source(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation, gn_bytes *source) {
+  const gn_gpu_compiler *compiler = gpu->driver->compiler;
+  FILE *text = open_memstream(&source->data, &source->size);
+  if (!text) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  fprintf(text, "// %s, %s, contracts %d\n", compiler->identity(), gpu->limits.architecture, kernel->source->contracts);
+  gn_write_kernel_source(text, compiler, gpu->limits.warp_size, kernel, specialisation);
+  const bool failed = ferror(text);
+  return fclose(text) != 0 || failed ? gn_fail(GN_ERROR_MEMORY, "out of memory") : GN_OK;
+}
+
+static gn_status load_image(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_bytes image, void **native) {
+  char *name = NULL;
+  if (asprintf(&name, "%s" GN_ENTRY_SUFFIX, kernel->name) < 0) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  gn_gpu_enter(gpu);
+  const int code = gpu->driver->load_function(image.data, name, gpu->limits.max_shared_bytes, native);
+  free(name);
+  return gn_gpu_check(gpu, code, "loading it");
+}
+
+static gn_status load_or_compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_bytes source, void **native) {
+  gn_bytes image = {0};
+  gn_status status = GN_OK;
+  if (!gn_cache_load(source, &image)) {
+    status = gpu->driver->compiler->compile(source.data, gpu->limits.architecture, kernel->source->contracts, &image);
+    if (status == GN_OK)
+      gn_cache_store(source, image);
+    else
+      gn_record_error("the GPU compiler rejected it:\n%s", gn_last_error());
+  }
+  if (status == GN_OK) status = load_image(gpu, kernel, image, native);
+  free(image.data);
+  return status;
+}
+
+static gn_status remember(const gn_gpu_function *built, void **known, gn_gpu_function **function) {
+  const size_t fact_bytes = (size_t)built->fact_count * sizeof(gn_fact);
+  gn_gpu_function *kept = malloc(sizeof *kept + fact_bytes);
+  if (!kept) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  memcpy(kept, built, sizeof *kept);
+  kept->facts = memcpy(kept + 1, built->facts, fact_bytes);
+  pthread_rwlock_wrlock(&known_lock);
+  const bool is_kept = tsearch(kept, known, compare_functions);
+  pthread_rwlock_unlock(&known_lock);
+  if (!is_kept) {
+    free(kept);
+    return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  }
+  *function = kept;
+  return GN_OK;
+}
+
+gn_status gn_gpu_find_function(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation,
+                               void **known, gn_gpu_function **function) {
+  gn_gpu_function wanted = {.gpu = gpu,
+                            .block_threads = specialisation->block_threads,
+                            .fact_count = specialisation->fact_count,
+                            .facts = specialisation->facts};
+  *function = look_up(&wanted, known);
+  if (*function) return GN_OK;
+
+  pthread_mutex_lock(&compile_lock);
+  *function = look_up(&wanted, known);
+  gn_status status = GN_OK;
+  if (!*function) {
+    gn_bytes source = {0};
+    status = write_source(gpu, kernel, specialisation, &source);
+    if (status == GN_OK) status = load_or_compile(gpu, kernel, source, &wanted.native);
+    if (status == GN_OK) status = remember(&wanted, known, function);
+    free(source.data);
+  }
+  pthread_mutex_unlock(&compile_lock);
+  return status;
+}
+
+int gn_gpu_resident_blocks(gn_gpu_function *function, size_t shared_bytes) {
+  const uint64_t latest = atomic_load_explicit(&function->residency, memory_order_relaxed);
+  if (latest && latest >> 32 == shared_bytes) return (int)(uint32_t)latest;
+
+  const gn_gpu *gpu = function->gpu;
+  int per_processor = 0;
+  gn_gpu_enter(gpu);
+  gpu->driver->count_resident_blocks(function->native, function->block_threads, shared_bytes, &per_processor);
+  const int blocks = gpu->limits.processors * (per_processor > 0 ? per_processor : 1);
+  atomic_store_explicit(&function->residency, (uint64_t)shared_bytes << 32 | (uint32_t)blocks, memory_order_relaxed);
+  return blocks;
+}
+
+int gn_gpu_launch_function(const gn_gpu_function *function, int blocks, size_t shared_bytes, void *grid, char *arguments,
+                           void *native_stream) {
+  void *parameters[2 + GN_MAX_FACTS];
+  int count = 0;
+  parameters[count++] = grid;
+  parameters[count++] = arguments;
+  for (int f = 0; f < function->fact_count; f++)
+    if (function->facts[f].kind == GN_FACT_UNALIASED) parameters[count++] = arguments + function->facts[f].value;
+  const gn_gpu_launch launch = {blocks, function->block_threads, shared_bytes, parameters};
+  return function->gpu->driver->launch(function->native, &launch, native_stream);
+}

@@ -1,0 +1,60 @@
+#include "runtime/gpu/gpu.h"
+
+#include <stdlib.h>
+
+#include "runtime/errors.h"
+
+static gn_gpu *open_gpus;
+
+bool gn_gpu_is_present(gn_gpu_driver_loader *load_driver) {
+  const gn_gpu_driver *driver = NULL;
+  int count = 0;
+  const bool is_present = load_driver(&driver) == GN_OK && driver->count_devices(&count) == 0 && count > 0;
+  gn_record_error("%s", ""); /* having no GPU is not an error */
+  return is_present;
+}
+
+gn_status gn_gpu_check(const gn_gpu *gpu, int driver_code, const char *action) {
+  if (!driver_code) return GN_OK;
+  return gn_fail(driver_code == gpu->driver->code_out_of_memory ? GN_ERROR_MEMORY : GN_ERROR_DEVICE, "%s failed: %s",
+                 action, gpu->driver->describe(driver_code));
+}
+
+static gn_status connect(gn_gpu *gpu) {
+  const gn_gpu_driver *driver = gpu->driver;
+  int count = 0;
+  GN_TRY(gn_gpu_check(gpu, driver->count_devices(&count), "starting the driver"));
+  if (gpu->ordinal >= count)
+    return gn_fail(GN_ERROR_BACKEND, "there is no device %d among the %d that this process sees", gpu->ordinal, count);
+  GN_TRY(driver->compiler->load());
+  GN_TRY(gn_gpu_check(gpu, driver->open_device(gpu->ordinal, &gpu->context, &gpu->limits), "opening the device"));
+  gn_gpu_enter(gpu);
+  return gn_gpu_check(gpu, driver->create_pool(gpu->ordinal, &gpu->pool), "creating a memory pool");
+}
+
+gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **gpu) {
+  gn_gpu opened = {.ordinal = ordinal, .next = open_gpus};
+  GN_TRY(load_driver(&opened.driver));
+  for (*gpu = open_gpus; *gpu; *gpu = (*gpu)->next)
+    if ((*gpu)->driver == opened.driver && (*gpu)->ordinal == ordinal) return GN_OK;
+
+  GN_TRY(connect(&opened));
+  *gpu = malloc(sizeof opened);
+  if (!*gpu) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  **gpu = opened;
+  open_gpus = *gpu;
+  return GN_OK;
+}
+
+void gn_gpu_return_cached_memory(const gn_gpu *gpu) {
+  gn_gpu_enter(gpu);
+  gpu->driver->empty_pool(gpu->pool);
+}
+
+int gn_gpu_allocate(const gn_gpu *gpu, void **data, size_t bytes, void *native_stream) {
+  if (gpu->driver->allocate(data, bytes, gpu->pool, native_stream) == 0) return 0;
+  gn_gpu_return_cached_memory(gpu);
+  const int code = gpu->driver->allocate(data, bytes, gpu->pool, native_stream);
+  if (code) gn_gpu_return_cached_memory(gpu); /* a failed attempt may keep all that it managed to reserve */
+  return code;
+}

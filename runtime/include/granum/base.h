@@ -1,0 +1,34 @@
+/* The index type, and the attributes that every other header uses. */
+#ifndef GRANUM_BASE_H
+#define GRANUM_BASE_H
+
+#include <granum/preprocessor.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define GN_VERSION "0.1.0"
+
+typedef int64_t gn_index;
+
+#define GN_API __attribute__((visibility("default")))
+#define GN_UNUSED __attribute__((unused))
+#define GN_INLINE static inline __attribute__((always_inline, unused))
+
+/* granum-cc reads each file a second time with GN_DEVICE defined; marks tell it what a declaration is for. */
+#ifdef GN_DEVICE
+#define GN_MARK(role) __attribute__((role))
+#else
+#define GN_MARK(role)
+#endif
+
+GN_INLINE gn_index gn_index_min(gn_index a, gn_index b) { return a < b ? a : b; }
+GN_INLINE gn_index gn_index_max(gn_index a, gn_index b) { return a > b ? a : b; }
+
+/* How many pieces of `size` items cover `count` items. */
+GN_INLINE gn_index gn_divide_up(gn_index count, gn_index size) { return count / size + (count % size > 0); }
+
+/* `alignment` is a power of two. */
+GN_INLINE size_t gn_align_up(size_t bytes, size_t alignment) { return (bytes + alignment - 1) & ~(alignment - 1); }
+
+#endif

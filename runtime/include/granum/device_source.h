@@ -1,0 +1,17 @@
+/* What granum-cc embeds for each kernel. It precedes the user's first line, so it must include no libc header. */
+#ifndef GRANUM_DEVICE_SOURCE_H
+#define GRANUM_DEVICE_SOURCE_H
+
+enum { GN_UNBOUNDED_TAKES = 1 << 20 };
+
+typedef struct gn_device_source {
+  const char *const *pieces; /* declarations to concatenate, ending in NULL; NULL if plain cc built the kernel */
+  int scratch_takes;         /* most pieces of scratch that one run of the body takes */
+  int scratch_alignment;     /* the strictest among them */
+  int pointers; /* how many its parameters hold; -1 if it can reach memory in other ways, or signals other threads */
+  _Bool is_light;            /* the body is short and has no loop */
+  _Bool prints;
+  _Bool contracts; /* a * b + c may be fused */
+} gn_device_source;
+
+#endif

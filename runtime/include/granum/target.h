@@ -1,0 +1,85 @@
+/* The primitives that all GPU code is written on. Each GPU's prelude defines them; granum-cc leaves names that start
+ * with gn_target_ and gn_jit_ alone. */
+#ifndef GRANUM_TARGET_H
+#define GRANUM_TARGET_H
+
+#include <granum/base.h>
+
+/* A kernel's note to the host about the scratch that it could not have. */
+typedef struct gn_fault {
+  const char *kernel; /* a host pointer; NULL while all is well */
+  int per_thread;
+  size_t taken, stated;
+} gn_fault;
+
+/* Host memory that the kernels of one stream write to. */
+typedef struct gn_mailbox {
+  unsigned finished; /* the sequence number of the latest launch that delivered results */
+  gn_fault fault;
+} gn_mailbox;
+
+/* A stream's workspace starts with a counter, which each kernel leaves at zero, in a header of this size. */
+enum { GN_WORKSPACE_HEADER_BYTES = 256 };
+
+#ifdef GN_DEVICE
+typedef unsigned long gn_lane_mask;
+
+/* Constants of each compile. */
+extern const int gn_jit_warp_size, gn_jit_block_threads;
+
+int gn_target_thread(void);
+int gn_target_block(void);
+int gn_target_blocks(void);
+char *gn_target_shared_memory(void);
+
+/* All of `lanes` make these calls together. */
+unsigned gn_target_shuffle(gn_lane_mask lanes, unsigned word, int source_lane);
+gn_lane_mask gn_target_ballot(gn_lane_mask lanes, bool vote);
+void gn_target_sync_lanes(gn_lane_mask lanes);
+void gn_target_sync_block(void);
+
+/* Order this thread's accesses as the rest of the GPU, or the host too, sees them. */
+GN_MARK(gn_signals) void gn_target_fence(void);
+GN_MARK(gn_signals) void gn_target_fence_host(void);
+
+/* Adds one to the counter, wrapping to zero after `last`, and returns its old value. */
+unsigned gn_target_take_ticket(unsigned *counter, unsigned last);
+
+/* Ends the calling thread. */
+void gn_target_stop(void);
+
+int gn_target_count_ones(unsigned long bits);
+int gn_target_leading_zeros(unsigned long bits);
+void gn_target_copy(void *to, const void *from, size_t bytes);
+
+#define __builtin_expect(value, expected) ((long)(value))
+#define __builtin_popcount(bits) gn_target_count_ones((unsigned)(bits))
+#define __builtin_popcountl(bits) gn_target_count_ones(bits)
+#define __builtin_popcountll(bits) gn_target_count_ones(bits)
+#define __builtin_clz(bits) (gn_target_leading_zeros((unsigned)(bits)) - 32)
+#define __builtin_clzl(bits) gn_target_leading_zeros(bits)
+#define __builtin_clzll(bits) gn_target_leading_zeros(bits)
+#define __builtin_ctz(bits) gn_trailing_zeros((unsigned)(bits))
+#define __builtin_ctzl(bits) gn_trailing_zeros(bits)
+#define __builtin_ctzll(bits) gn_trailing_zeros(bits)
+GN_INLINE int gn_trailing_zeros(unsigned long bits) { return gn_target_count_ones(~bits & (bits - 1)); }
+#endif
+
+GN_INLINE void gn_copy_bytes(void *to, const void *from, size_t bytes) {
+#ifdef GN_DEVICE
+  gn_target_copy(to, from, bytes);
+#else
+  __builtin_memcpy(to, from, bytes);
+#endif
+}
+
+/* Other threads see this thread's earlier writes before its later ones. */
+GN_INLINE void gn_memory_fence(void) {
+#ifdef GN_DEVICE
+  gn_target_fence();
+#else
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+#endif

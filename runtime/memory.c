@@ -1,0 +1,135 @@
+#include "runtime/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+
+#include "runtime/backend.h"
+#include "runtime/errors.h"
+#include "runtime/streams.h"
+#include "runtime/threads.h"
+
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, LEAST_PARALLEL_BYTES = 256 << 10 };
+
+typedef struct host_transfer {
+  char *to;
+  const char *from; /* NULL writes zeros */
+  size_t bytes;
+} host_transfer;
+
+/* Threads take the same shares as they do of a range, so each is first to touch the pages that it will work on. */
+static void transfer_share(void *context, int thread, int threads) {
+  const host_transfer *transfer = context;
+  const size_t share = gn_align_up(transfer->bytes / (size_t)threads + 1, GN_CACHE_LINE), first = share * (size_t)thread;
+  if (first >= transfer->bytes) return;
+  const size_t bytes = transfer->bytes - first < share ? transfer->bytes - first : share;
+  if (transfer->from)
+    memcpy(transfer->to + first, transfer->from + first, bytes);
+  else
+    memset(transfer->to + first, 0, bytes);
+}
+
+static gn_status transfer_on_host(host_transfer transfer) {
+  const gn_runtime *runtime = NULL;
+  GN_TRY(gn_runtime_get(&runtime));
+  gn_threads_run(transfer.bytes < LEAST_PARALLEL_BYTES ? 1 : runtime->host_threads, transfer_share, &transfer);
+  return GN_OK;
+}
+
+/* Linux may promise more than it has, and then kill the process as the pages are touched. */
+static bool exceeds_machine(size_t bytes) {
+  struct sysinfo machine;
+  return bytes > HUGE_PAGE_BYTES && sysinfo(&machine) == 0 && bytes / machine.mem_unit > machine.totalram + machine.totalswap;
+}
+
+static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
+  void *data = NULL;
+  if (exceeds_machine(request.bytes) || posix_memalign(&data, GN_CACHE_LINE, request.bytes) != 0)
+    return gn_fail(GN_ERROR_MEMORY, "out of host memory");
+  if (request.bytes >= 2 * (size_t)HUGE_PAGE_BYTES) {
+    const size_t skipped = gn_align_up((uintptr_t)data, PAGE_BYTES) - (uintptr_t)data;
+    madvise((char *)data + skipped, (request.bytes - skipped) & ~(size_t)(PAGE_BYTES - 1), MADV_HUGEPAGE);
+  }
+  *block = (gn_block){data, request.bytes, GN_HOST_REACHES, NULL};
+  return GN_OK;
+}
+
+static gn_status allocate_pinned(gn_memory_request request, gn_gpu *gpu, gn_block *block) {
+  void *data = NULL;
+  if (exceeds_machine(request.bytes)) return gn_fail(GN_ERROR_MEMORY, "out of host memory");
+  gn_gpu_enter(gpu);
+  GN_TRY(gn_gpu_check(gpu, gpu->driver->allocate_pinned(&data, request.bytes), "pinning host memory"));
+  *block = (gn_block){data, request.bytes, GN_HOST_REACHES | GN_GPU_REACHES, gpu};
+  return GN_OK;
+}
+
+static gn_status allocate_on_gpu(gn_memory_request request, gn_block *block) {
+  gn_stream stream = request.stream;
+  gn_gpu *gpu = stream->gpu;
+  void *data = NULL;
+  gn_stream_lock(stream);
+  int code = gn_gpu_allocate(gpu, &data, request.bytes, stream->native);
+  if (!code && request.is_zeroed) code = gpu->driver->zero(data, request.bytes, stream->native);
+  gn_status status = gn_stream_queued(stream, code, "allocating GPU memory");
+  gn_stream_unlock(stream);
+
+  if (status == GN_OK) status = gn_stream_precede_others(stream);
+  if (status != GN_OK && data) gpu->driver->release(data, stream->native);
+  *block = (gn_block){data, request.bytes, GN_GPU_REACHES, gpu};
+  return status;
+}
+
+static gn_status allocate(gn_memory_request request, gn_block *block) {
+  const gn_runtime *runtime = NULL;
+  GN_TRY(gn_runtime_get(&runtime));
+  if (request.stream->gpu && request.space == GN_BACKEND_SPACE) return allocate_on_gpu(request, block);
+  GN_TRY(runtime->gpu && request.space == GN_PINNED ? allocate_pinned(request, runtime->gpu, block) : allocate_on_host(request, block));
+  return request.is_zeroed ? transfer_on_host((host_transfer){block->data, NULL, block->bytes}) : GN_OK;
+}
+
+gn_status gn_memory_allocate(gn_memory_request request, gn_block *block) {
+  if (request.bytes == 0) request.bytes = 1; /* an empty view still has an address, and so a label */
+  const gn_status status = allocate(request, block);
+  if (status == GN_OK) return GN_OK;
+  return gn_fail(status, "cannot allocate %zu bytes for '%s': %s", request.bytes, request.label, gn_last_error());
+}
+
+static gn_status release_on_gpu(gn_block block) {
+  gn_stream stream = block.gpu->default_stream;
+  GN_TRY(gn_stream_follow_others(stream));
+  gn_stream_lock(stream);
+  const int code = block.gpu->driver->release(block.data, stream->native);
+  /* An exit handler may free a view after the driver has gone, and its memory with it. */
+  const gn_status status = code == block.gpu->driver->code_shut_down ? GN_OK : gn_stream_queued(stream, code, "freeing GPU memory");
+  gn_stream_unlock(stream);
+  return status;
+}
+
+gn_status gn_memory_release(gn_block block) {
+  if (!block.gpu) {
+    free(block.data);
+    return GN_OK;
+  }
+  if (!(block.reach & GN_HOST_REACHES)) return release_on_gpu(block);
+  const gn_status status = gn_streams_finish_all();
+  gn_gpu_enter(block.gpu);
+  block.gpu->driver->release_pinned(block.data);
+  return status;
+}
+
+unsigned gn_memory_reach(const gn_gpu *gpu, const void *address) {
+  gn_block block;
+  if (gn_allocations_find(address, &block)) return block.reach;
+  if (!gpu) return GN_HOST_REACHES;
+  gn_gpu_enter(gpu);
+  return gpu->driver->reach(address);
+}
+
+gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream) {
+  if (!stream->gpu) return transfer_on_host((host_transfer){to, from, bytes});
+  gn_stream_lock(stream);
+  const gn_status status = gn_stream_queued(stream, stream->gpu->driver->copy(to, from, bytes, stream->native), "copying");
+  gn_stream_unlock(stream);
+  return status;
+}

@@ -1,0 +1,27 @@
+/* Bytes in any space: allocating, releasing and copying them. */
+#ifndef RUNTIME_MEMORY_H
+#define RUNTIME_MEMORY_H
+
+#include "runtime/allocations.h"
+
+typedef struct gn_memory_request {
+  const char *label;
+  size_t bytes;
+  gn_space space;
+  bool is_zeroed;
+  gn_stream stream; /* resolved */
+} gn_memory_request;
+
+/* Work queued later on any stream may use the block. The caller enters it in the table of allocations, if it likes. */
+gn_status gn_memory_allocate(gn_memory_request request, gn_block *block);
+
+/* Work already queued on any stream may still be using the block. */
+gn_status gn_memory_release(gn_block block);
+
+/* gn_reach flags for any address, ours or not. */
+unsigned gn_memory_reach(const gn_gpu *gpu, const void *address);
+
+/* The ranges do not overlap. With a GPU stream the copy is queued; on a host stream both sides are host memory. */
+gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream);
+
+#endif

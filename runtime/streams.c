@@ -1,0 +1,197 @@
+/* The set of streams, and the order between them. */
+#include "runtime/streams.h"
+
+#include <stdlib.h>
+
+#include "runtime/backend.h"
+#include "runtime/errors.h"
+
+static pthread_rwlock_t streams_lock = PTHREAD_RWLOCK_INITIALIZER; /* taken before any stream's own lock */
+static gn_stream gpu_streams;
+static struct gn_stream_state host_stream = {.is_default = true};
+
+struct gn_event_state {
+  gn_gpu *gpu; /* NULL until it is first recorded on a GPU */
+  void *native;
+  bool is_on_gpu;
+};
+
+static void discard(gn_stream stream) {
+  const gn_gpu_driver *driver = stream->gpu->driver;
+  if (stream->workspace.data) driver->release(stream->workspace.data, stream->native);
+  if (stream->results.data) driver->release_pinned(stream->results.data);
+  if (stream->mailbox) driver->release_pinned(stream->mailbox);
+  if (stream->ordering_event) driver->destroy_event(stream->ordering_event);
+  if (stream->native) driver->destroy_stream(stream->native);
+  pthread_mutex_destroy(&stream->lock);
+  free(stream);
+}
+
+static gn_status create_on_gpu(gn_gpu *gpu, bool is_default, gn_stream *created) {
+  gn_stream stream = malloc(sizeof *stream);
+  if (!stream) return gn_fail(GN_ERROR_MEMORY, "out of memory for a stream");
+  *stream = (struct gn_stream_state){.gpu = gpu, .is_default = is_default, .lock = PTHREAD_MUTEX_INITIALIZER};
+  gn_gpu_enter(gpu);
+  void *mailbox = NULL;
+  int code = gpu->driver->create_stream(&stream->native);
+  if (!code) code = gpu->driver->create_event(&stream->ordering_event);
+  if (!code) code = gpu->driver->allocate_pinned(&mailbox, sizeof(gn_mailbox));
+  if (code) {
+    discard(stream);
+    return gn_gpu_check(gpu, code, "creating a stream");
+  }
+  stream->mailbox = mailbox;
+  *stream->mailbox = (gn_mailbox){0};
+
+  pthread_rwlock_wrlock(&streams_lock);
+  stream->next = gpu_streams;
+  gpu_streams = stream;
+  pthread_rwlock_unlock(&streams_lock);
+  *created = stream;
+  return GN_OK;
+}
+
+gn_status gn_stream_default(gn_gpu *gpu, gn_stream *stream) {
+  if (gpu && !gpu->default_stream) GN_TRY(create_on_gpu(gpu, true, &gpu->default_stream));
+  *stream = gpu ? gpu->default_stream : &host_stream;
+  return GN_OK;
+}
+
+gn_status gn_stream_resolve(gn_stream *stream) {
+  const gn_runtime *runtime = NULL;
+  GN_TRY(gn_runtime_get(&runtime));
+  if (!*stream) *stream = runtime->default_stream;
+  return GN_OK;
+}
+
+gn_status gn_stream_finish(gn_stream stream) {
+  if (!stream->gpu) return GN_OK;
+  gn_stream_lock(stream);
+  const gn_status status = gn_stream_drain(stream);
+  gn_stream_unlock(stream);
+  return status;
+}
+
+gn_status gn_streams_finish_all(void) {
+  gn_status status = GN_OK;
+  pthread_rwlock_rdlock(&streams_lock);
+  for (gn_stream stream = gpu_streams; stream && status == GN_OK; stream = stream->next) status = gn_stream_finish(stream);
+  pthread_rwlock_unlock(&streams_lock);
+  return status;
+}
+
+/* The event belongs to `earlier`, and is recorded and waited for under its lock. */
+static gn_status order(gn_stream earlier, gn_stream later) {
+  const gn_gpu_driver *driver = earlier->gpu->driver;
+  gn_stream_lock(earlier);
+  int code = 0;
+  if (earlier->has_queued_work) {
+    code = driver->record_event(earlier->ordering_event, earlier->native);
+    if (!code) code = driver->queue_wait(later->native, earlier->ordering_event);
+  }
+  const gn_status status = code ? gn_stream_queued(earlier, code, "ordering two streams") : GN_OK;
+  gn_stream_unlock(earlier);
+  return status;
+}
+
+static gn_status order_with_others(gn_stream stream, bool goes_first) {
+  gn_status status = GN_OK;
+  pthread_rwlock_rdlock(&streams_lock);
+  for (gn_stream other = gpu_streams; other && status == GN_OK; other = other->next)
+    if (other != stream && other->gpu == stream->gpu) status = goes_first ? order(stream, other) : order(other, stream);
+  pthread_rwlock_unlock(&streams_lock);
+  return status;
+}
+
+gn_status gn_stream_follow_others(gn_stream stream) { return order_with_others(stream, false); }
+gn_status gn_stream_precede_others(gn_stream stream) { return order_with_others(stream, true); }
+
+gn_status gn_fence(void) {
+  gn_stream stream = NULL;
+  const gn_status status = gn_stream_resolve(&stream);
+  return gn_report(status != GN_OK ? status : gn_streams_finish_all());
+}
+
+gn_status gn_stream_fence(gn_stream stream) {
+  const gn_status status = gn_stream_resolve(&stream);
+  return gn_report(status != GN_OK ? status : gn_stream_finish(stream));
+}
+
+static gn_status create_stream(gn_stream_options options) {
+  if (!options.created) return gn_fail(GN_ERROR_ARGUMENT, "gn_stream_create needs the address of a gn_stream");
+  const gn_runtime *runtime = NULL;
+  GN_TRY(gn_runtime_get(&runtime));
+  if (!runtime->gpu || options.space != GN_BACKEND_SPACE) {
+    *options.created = runtime->host_stream; /* host streams hold no state, so one serves all */
+    return gn_stream_finish(runtime->default_stream);
+  }
+  GN_TRY(create_on_gpu(runtime->gpu, false, options.created));
+  return order(runtime->default_stream, *options.created);
+}
+
+gn_status gn_stream_create_with(gn_stream_options options) { return gn_report(create_stream(options)); }
+
+gn_status gn_stream_destroy(gn_stream *stream) {
+  gn_stream destroyed = *stream;
+  *stream = NULL;
+  if (!destroyed || destroyed->is_default) return GN_OK;
+  const gn_status status = gn_stream_finish(destroyed);
+  pthread_rwlock_wrlock(&streams_lock);
+  gn_stream *link = &gpu_streams;
+  while (*link != destroyed) link = &(*link)->next;
+  *link = destroyed->next;
+  pthread_rwlock_unlock(&streams_lock);
+  discard(destroyed);
+  return gn_report(status);
+}
+
+static gn_status record_event(gn_event *recorded, gn_stream stream) {
+  GN_TRY(gn_stream_resolve(&stream));
+  if (!*recorded) *recorded = calloc(1, sizeof **recorded);
+  gn_event event = *recorded;
+  if (!event) return gn_fail(GN_ERROR_MEMORY, "out of memory for an event");
+  event->is_on_gpu = false;
+  if (!stream->gpu) return GN_OK;
+
+  gn_stream_lock(stream);
+  int code = event->gpu ? 0 : stream->gpu->driver->create_event(&event->native);
+  if (!code) {
+    event->gpu = stream->gpu;
+    code = stream->gpu->driver->record_event(event->native, stream->native);
+  }
+  event->is_on_gpu = !code;
+  const gn_status status = gn_stream_queued(stream, code, "recording an event");
+  gn_stream_unlock(stream);
+  return status;
+}
+
+gn_status gn_event_record(gn_event *event, gn_stream stream) { return gn_report(record_event(event, stream)); }
+
+static gn_status wait_for_event(gn_stream stream, gn_event event) {
+  if (!event) return gn_fail(GN_ERROR_ARGUMENT, "cannot wait for an event that gn_event_record has not set");
+  GN_TRY(gn_stream_resolve(&stream));
+  if (!event->is_on_gpu) return GN_OK;
+  if (!stream->gpu) {
+    gn_gpu_enter(event->gpu);
+    const int code = event->gpu->driver->finish_event(event->native);
+    if (code) GN_TRY(gn_streams_finish_all()); /* a stream can name the kernel at fault */
+    return gn_gpu_check(event->gpu, code, "waiting for an event");
+  }
+  gn_stream_lock(stream);
+  const gn_status status = gn_stream_queued(stream, stream->gpu->driver->queue_wait(stream->native, event->native), "waiting for an event");
+  gn_stream_unlock(stream);
+  return status;
+}
+
+gn_status gn_stream_wait(gn_stream stream, gn_event event) { return gn_report(wait_for_event(stream, event)); }
+gn_status gn_event_fence(gn_event event) { return gn_stream_wait(&host_stream, event); }
+
+gn_status gn_event_destroy(gn_event *event) {
+  if (*event && (*event)->gpu) {
+    gn_gpu_enter((*event)->gpu);
+    (*event)->gpu->driver->destroy_event((*event)->native);
+  }
+  free(*event);
+  *event = NULL;
+  return GN_OK;
+}

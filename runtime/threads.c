@@ -1,0 +1,74 @@
+#include "runtime/threads.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "runtime/topology.h"
+
+enum { SPINS_BEFORE_YIELD = 500 };
+
+static pthread_once_t surveyed = PTHREAD_ONCE_INIT;
+static int thread_count;
+static hwloc_topology_t topology;
+static hwloc_cpuset_t allowed; /* NULL when placement is left to OpenMP */
+
+static bool user_places_threads(void) { return getenv("OMP_PROC_BIND") || omp_get_num_places() > 0; }
+static bool user_counts_threads(void) { return getenv("OMP_NUM_THREADS") || omp_get_max_threads() != omp_get_num_procs(); }
+
+static void survey_machine(void) {
+  thread_count = omp_get_max_threads();
+  if (!user_places_threads() && hwloc_topology_init(&topology) == 0 && hwloc_topology_load(topology) == 0) {
+    hwloc_cpuset_t cpus = hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(topology));
+    hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_PROCESS);
+    const int cores = gn_topology_cores(topology, cpus);
+    if (!user_counts_threads()) thread_count = cores;
+    /* A process that fills only part of its CPU set may have neighbours, which only the scheduler can see. */
+    if (thread_count == cores)
+      allowed = cpus;
+    else
+      hwloc_bitmap_free(cpus);
+  }
+  if (thread_count > omp_get_thread_limit()) thread_count = omp_get_thread_limit();
+}
+
+int gn_threads_count(void) {
+  pthread_once(&surveyed, survey_machine);
+  return thread_count;
+}
+
+/* Thread 0 is the user's own, and what it starts would inherit a binding, so it is left alone. */
+static void move_home(int thread, int granted) {
+  static _Thread_local bool is_home;
+  if (is_home || thread == 0 || !allowed || granted != thread_count) return;
+  is_home = true;
+  hwloc_cpuset_t home = hwloc_bitmap_alloc();
+  if (home && gn_topology_home(topology, allowed, thread, home)) hwloc_set_cpubind(topology, home, HWLOC_CPUBIND_THREAD);
+  hwloc_bitmap_free(home);
+}
+
+void gn_threads_run(int threads, gn_thread_job *job, void *context) {
+  if (threads == 1) {
+    job(context, 0, 1);
+    return;
+  }
+#pragma omp parallel num_threads(threads)
+  {
+    const int thread = omp_get_thread_num(), granted = omp_get_num_threads();
+    move_home(thread, granted);
+    job(context, thread, granted);
+  }
+}
+
+void gn_threads_pause(unsigned *spins) {
+  if (++*spins > SPINS_BEFORE_YIELD) {
+    sched_yield();
+    return;
+  }
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+double gn_seconds(void) { return omp_get_wtime(); }

@@ -1,0 +1,182 @@
+/* Statements, and the rules for leaving a team's split loops and once-blocks. */
+#include "tools/cc/front/parser.h"
+
+static void parse_statement(parser *p);
+
+static expression parse_condition(parser *p) {
+  expect(p, "(");
+  const expression condition = parse_expression(p);
+  expect(p, ")");
+  return condition;
+}
+
+static bool starts_declaration(const parser *p) { return starts_type(p->at) && !is_token(p->at + 1, ":"); }
+
+static void parse_if(parser *p) {
+  do {
+    parse_condition(p);
+    parse_statement(p);
+    if (!accept(p, "else")) return;
+  } while (accept(p, "if"));
+  parse_statement(p);
+}
+
+static void enter_loop(parser *p) {
+  p->around.is_loop = true;
+  p->around.barring_break = p->around.barring_continue = NULL;
+}
+
+static void enter_team_construct(parser *p, unsigned marks) {
+  surroundings *around = &p->around;
+  if (marks & MARK_ONCE_BLOCK) around->barring_return = around->barring_break = around->barring_continue = "GN_ONCE block";
+  if (marks & (MARK_SPLIT_LOOP | MARK_VECTOR_LOOP)) around->barring_return = around->barring_break = "loop that a team splits";
+  around->is_vector_loop |= (marks & MARK_VECTOR_LOOP) != 0;
+}
+
+static void refuse_leaving(parser *p, const token *keyword, const char *construct) {
+  if (construct)
+    refuse(p, keyword, "'%s' cannot leave a %s, because what it skips differs between backends; put the rest under an 'if'",
+           keyword->word->spelling, construct);
+}
+
+static void check_gotos(parser *p, size_t first_goto, const token *body) {
+  for (size_t g = first_goto; g < p->gotos.count; g++) {
+    const token *keyword = p->gotos.items[g], *label = keyword[1].word->label;
+    if (!label || label < body || label >= p->at) refuse_leaving(p, keyword, p->around.barring_return);
+  }
+}
+
+static void parse_for(parser *p) {
+  expect(p, "(");
+  open_scope(p);
+  unsigned marks = 0;
+  if (starts_declaration(p)) {
+    marks = parse_local_declaration(p);
+  } else {
+    if (!is_at(p, ";")) parse_expression(p);
+    expect(p, ";");
+  }
+  enter_loop(p);
+  if (!is_at(p, ";")) parse_expression(p);
+  expect(p, ";");
+  if (!is_at(p, ")")) parse_expression(p);
+  expect(p, ")");
+
+  enter_team_construct(p, marks);
+  const size_t first_goto = p->gotos.count;
+  token *body = p->at;
+  parse_statement(p);
+  if (marks & (MARK_ONCE_BLOCK | MARK_SPLIT_LOOP | MARK_VECTOR_LOOP)) check_gotos(p, first_goto, body);
+  if (is_token(body, "{")) wrap_tokens(body, p->at, "{", "}"); /* in C, the body may declare the loop's variable again */
+  close_scope(p);
+}
+
+/* Returns whether it may run more than once. */
+static bool parse_do(parser *p) {
+  enter_loop(p);
+  parse_statement(p);
+  expect(p, "while");
+  const expression condition = parse_condition(p);
+  expect(p, ";");
+  return !condition.has_value || condition.value != 0;
+}
+
+/* False if the statement is not a loop or a switch. */
+static bool parse_breakable(parser *p) {
+  const surroundings outside = p->around;
+  bool repeats = true;
+  if (accept(p, "for")) {
+    parse_for(p);
+  } else if (accept(p, "while")) {
+    enter_loop(p);
+    parse_condition(p);
+    parse_statement(p);
+  } else if (accept(p, "do")) {
+    repeats = parse_do(p);
+  } else if (accept(p, "switch")) {
+    repeats = false;
+    parse_condition(p);
+    p->around.barring_break = NULL;
+    parse_statement(p);
+  } else {
+    return false;
+  }
+  if (repeats) p->found.deeds |= DOES_LOOP;
+  p->around = outside;
+  return true;
+}
+
+/* False if the statement is not a jump. */
+static bool parse_jump(parser *p) {
+  const token *keyword = p->at;
+  if (accept(p, "return")) {
+    refuse_leaving(p, keyword, p->around.barring_return);
+    if (!is_at(p, ";")) {
+      const expression returned = parse_expression(p);
+      convert(p, &returned, p->function->type->base);
+    }
+  } else if (accept(p, "break")) {
+    refuse_leaving(p, keyword, p->around.barring_break);
+  } else if (accept(p, "continue")) {
+    refuse_leaving(p, keyword, p->around.barring_continue);
+  } else if (accept(p, "goto")) {
+    expect_identifier(p);
+    list_add(&p->gotos, keyword);
+  } else {
+    return false;
+  }
+  expect(p, ";");
+  return true;
+}
+
+static bool accept_label(parser *p) {
+  if (accept(p, "case")) {
+    parse_conditional(p);
+    if (is_at(p, "...")) give_up(p, "case ranges are a GNU extension");
+  } else if (p->at->word->kind == TOKEN_IDENTIFIER && is_token(p->at + 1, ":")) {
+    p->at->word->label = p->at;
+    p->at++;
+    p->found.deeds |= DOES_LOOP; /* a goto may come back to it */
+    p->around.is_loop = true;
+  } else if (!accept(p, "default")) {
+    return false;
+  }
+  expect(p, ":");
+  p->at[-1].text = is_at(p, "}") ? ": ;" : ":";
+  return true;
+}
+
+static void parse_simple_statement(parser *p) {
+  if (is_at(p, "asm")) {
+    refuse(p, p->at, "inline assembly cannot run on a GPU; write it in C");
+    while (!is_at(p, "(") && p->at->word->kind != TOKEN_END) p->at++;
+    p->at = after_brackets(p->at);
+  } else if (!is_at(p, ";")) {
+    parse_expression(p);
+  }
+  expect(p, ";");
+}
+
+static void parse_statement(parser *p) {
+  descend(p);
+  if (p->at->pragma) refuse(p, p->at, "'#pragma %s' means nothing on a GPU; use a reduce clause or a team's own constructs", p->at->pragma);
+  while (accept_label(p)) continue;
+  if (is_at(p, "__attribute__") && is_token(after_brackets(p->at + 1), ";")) parse_attributes(p, (attributes){0});
+
+  if (is_at(p, "{"))
+    parse_block(p);
+  else if (accept(p, "if"))
+    parse_if(p);
+  else if (starts_declaration(p))
+    parse_local_declaration(p);
+  else if (!is_at(p, "}") && !skip_static_assertion(p) && !parse_breakable(p) && !parse_jump(p))
+    parse_simple_statement(p);
+  p->nesting--;
+}
+
+void parse_block(parser *p) {
+  expect(p, "{");
+  open_scope(p);
+  while (!accept(p, "}")) parse_statement(p);
+  close_scope(p);
+}

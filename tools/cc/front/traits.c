@@ -1,0 +1,61 @@
+/* What the runtime is told about a kernel's body, to choose how to run it. */
+#include "tools/cc/front/reach.h"
+
+enum { MAX_LIGHT_TOKENS = 2000, LIBRARY_CALL_TOKENS = 200, MAX_CALL_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
+
+static long saturated(long count) { return count < GN_UNBOUNDED_TAKES ? count : GN_UNBOUNDED_TAKES; }
+
+/* Counts tokens and pieces of scratch as if every call were inlined. Recursion makes both unbounded. */
+static const reach *measure(const symbol *function, int depth) {
+  static const reach unbounded = {.weight = GN_UNBOUNDED_TAKES, .scratch_takes = GN_UNBOUNDED_TAKES};
+  reach *known = function->reach;
+  if (!known || known->is_being_measured || depth > MAX_CALL_DEPTH) return &unbounded;
+  if (known->is_measured) return known;
+
+  const definition *defined = function->definition;
+  known->is_being_measured = true;
+  known->weight = defined->body ? saturated(defined->body_end - defined->body) : LIBRARY_CALL_TOKENS;
+  known->scratch_takes = (function->marks & MARK_TAKES_SCRATCH) != 0;
+  for (const reference *use = defined->found.references; use; use = use->next) {
+    if (use->symbol->kind != SYMBOL_FUNCTION) continue;
+    const reach *callee = measure(use->symbol, depth + 1);
+    known->weight = saturated(known->weight + callee->weight);
+    known->scratch_takes = saturated(known->scratch_takes + callee->scratch_takes * (use->is_in_loop ? GN_UNBOUNDED_TAKES : 1));
+  }
+  known->is_being_measured = false;
+  known->is_measured = true;
+  return known;
+}
+
+/* How many pointers a value of this type holds; with `to_functions`, only those to functions. A pointer that leads to
+ * further pointers counts as very many, if `follows`. */
+static long count_pointers(const type *t, bool to_functions, bool follows) {
+  if (t->kind == TYPE_POINTER && to_functions && t->base->kind == TYPE_FUNCTION) return 1;
+  if (t->kind == TYPE_POINTER) return follows && count_pointers(t->base, to_functions, false) ? MAX_POINTERS : !to_functions;
+  long count = 0;
+  if (t->kind == TYPE_ARRAY) count = count_pointers(t->base, to_functions, follows) * (t->length > 0 && t->length < MAX_POINTERS ? t->length : MAX_POINTERS);
+  for (size_t f = 0; t->kind == TYPE_RECORD && f < t->record->fields.count; f++)
+    count += count_pointers(((field *)t->record->fields.items[f])->type, to_functions, follows);
+  return count < MAX_POINTERS ? count : MAX_POINTERS;
+}
+
+gn_device_source traits_of(const walk *through, const symbol *body) {
+  const unsigned deeds = through->deeds;
+  long pointers = 0;
+  for (size_t i = 0; i < body->type->parameters.count; i++) {
+    const field *parameter = body->type->parameters.items[i];
+    if (!(parameter->marks & MARK_REDUCTION)) pointers += count_pointers(parameter->type, false, true);
+    if (deeds & DOES_CALL_INDIRECTLY && parameter->name && count_pointers(parameter->type, true, true))
+      report(through, parameter->name,
+             format_text("'%s' holds a function pointer from the host, which a GPU cannot call; pass an integer and choose "
+                         "the function in the kernel", parameter->name->word->spelling));
+  }
+  const reach *measured = measure(body, 0);
+  const long takes = deeds & DOES_CALL_INDIRECTLY ? GN_UNBOUNDED_TAKES : measured->scratch_takes;
+  return (gn_device_source){
+      .scratch_takes = deeds & DOES_TAKE_SCRATCH ? (int)takes : 0,
+      .scratch_alignment = through->scratch_alignment > 1 ? (int)through->scratch_alignment : 1,
+      .pointers = pointers >= MAX_POINTERS || deeds & (DOES_FORGE_POINTERS | DOES_SIGNAL) ? -1 : (int)pointers,
+      .is_light = !(deeds & (DOES_LOOP | DOES_PRINT)) && measured->weight <= MAX_LIGHT_TOKENS,
+      .prints = deeds & DOES_PRINT};
+}

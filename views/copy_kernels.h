@@ -1,0 +1,44 @@
+/* The kernels behind copies and fills. They move words of a run-time size, so they serve every element type. */
+#ifndef VIEWS_COPY_KERNELS_H
+#define VIEWS_COPY_KERNELS_H
+
+#include <granum/runtime.h>
+#include <granum/view.h>
+
+enum { GN_WIDEST_WORD = 16 };
+
+typedef struct gn_wide_word {
+  _Alignas(GN_WIDEST_WORD) uint64_t low;
+  uint64_t high;
+} gn_wide_word;
+
+typedef struct gn_copy_axis {
+  gn_index extent, to_stride, from_stride; /* the strides are in bytes */
+} gn_copy_axis;
+
+typedef struct gn_copy_plan {
+  char *to, *from;
+  int rank, word_bytes;
+  gn_copy_axis axes[GN_MAX_RANK + 1]; /* the destination's fastest first; an element of several words adds one */
+} gn_copy_plan;
+
+/* With a `pattern`, writes its first word everywhere and reads nothing. */
+gn_status gn_move_words(const gn_copy_plan *plan, const gn_wide_word *pattern, gn_stream stream);
+
+/* The second axis is the source's fastest. */
+gn_status gn_transpose_words(const gn_copy_plan *plan, gn_stream stream);
+
+GN_INLINE void gn_move_word(void *to, const void *from, int word_bytes) {
+  if (word_bytes == sizeof(uint64_t))
+    *(uint64_t *)to = *(const uint64_t *)from;
+  else if (word_bytes == sizeof(gn_wide_word))
+    *(gn_wide_word *)to = *(const gn_wide_word *)from;
+  else if (word_bytes == sizeof(uint32_t))
+    *(uint32_t *)to = *(const uint32_t *)from;
+  else if (word_bytes == sizeof(uint16_t))
+    *(uint16_t *)to = *(const uint16_t *)from;
+  else
+    *(uint8_t *)to = *(const uint8_t *)from;
+}
+
+#endif
