@@ -5,5 +5,5 @@ add_executable(granum-cc command_line.c depfile.c embed.c main.c process.c suppo
                          front/traits.c front/translation.c front/types.c)
 target_include_directories(granum-cc PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(granum-cc PRIVATE _GNU_SOURCE GN_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}")
-target_link_libraries(granum-cc PRIVATE granum_headers granum_compiler)
+target_link_libraries(granum-cc PRIVATE granum_headers granum_vendors)
 install(TARGETS granum-cc DESTINATION bin)

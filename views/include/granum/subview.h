@@ -63,6 +63,14 @@ GN_INLINE gn_slice gn_slice_at(gn_index index) { return (gn_slice){GN_SLICE_INDE
 GN_API __attribute__((cold)) gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, gn_slice slice);
 GN_API __attribute__((cold)) gn_status gn_refuse_extent(int dimension, gn_index extent);
 
+GN_INLINE gn_status gn_leave_empty(gn_view_fields view, gn_status refusal) {
+  const void *const nothing = NULL;
+  gn_copy_bytes(view.data, &nothing, sizeof nothing);
+#pragma GCC unroll 8
+  for (int d = 0; d < view.rank; d++) view.extent[d] = view.stride[d] = 0;
+  return refusal;
+}
+
 GN_INLINE bool gn_slice_fits(gn_slice slice, gn_index extent) {
   if (slice.kind == GN_SLICE_INDEX) return slice.begin >= 0 && slice.begin < extent;
   return slice.step > 0 && (slice.end <= slice.begin || (slice.begin >= 0 && slice.end <= extent));
@@ -73,12 +81,7 @@ GN_INLINE gn_status gn_cut_view(gn_view_fields part, const void *data, const gn_
 #ifndef GN_DEVICE
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++)
-    if (!gn_slice_fits(slices.of[d], extent[d])) {
-      const gn_status refusal = gn_refuse_slice(data, d, extent[d], slices.of[d]);
-      for (int cleared = 0; cleared < part.rank; cleared++) part.extent[cleared] = part.stride[cleared] = 0;
-      gn_copy_bytes(part.data, &data, sizeof data);
-      return refusal;
-    }
+    if (!gn_slice_fits(slices.of[d], extent[d])) return gn_leave_empty(part, gn_refuse_slice(data, d, extent[d], slices.of[d]));
 #endif
   gn_index offset = 0;
   int kept = 0;
@@ -101,7 +104,7 @@ GN_INLINE gn_status gn_wrap_view(gn_view_fields view, const void *data, int rank
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++) {
 #ifndef GN_DEVICE
-    if (options.extents.of[d] < 0) return gn_refuse_extent(d, options.extents.of[d]);
+    if (options.extents.of[d] < 0) return gn_leave_empty(view, gn_refuse_extent(d, options.extents.of[d]));
 #endif
     has_strides |= options.stride[d] != 0;
   }

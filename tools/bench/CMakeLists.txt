@@ -1,0 +1,23 @@
+# The workloads are built as a user's would be, at -O2.
+add_library(granum_bench_workloads OBJECT first_launch.c granum_narrow.c granum_wide.c limits.c main.c problems.c timing.c)
+target_link_libraries(granum_bench_workloads PUBLIC granum granum_internals OpenMP::OpenMP_C m)
+target_compile_options(granum_bench_workloads PRIVATE -O2)
+granum_compile_kernels(granum_bench_workloads)
+
+add_executable(granum-bench)
+target_link_libraries(granum-bench PRIVATE granum_bench_workloads granum_vendors)
+install(TARGETS granum-bench DESTINATION bin)
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  find_package(Kokkos QUIET)
+endif()
+if(Kokkos_FOUND)
+  message(STATUS "granum-bench compares with Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES})")
+  target_sources(granum-bench PRIVATE kokkos.cpp)
+  target_link_libraries(granum-bench PRIVATE Kokkos::kokkos)
+else()
+  target_sources(granum-bench PRIVATE no_kokkos.c)
+endif()

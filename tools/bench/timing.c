@@ -1,0 +1,38 @@
+#include <stdlib.h>
+#include <time.h>
+
+#include "tools/bench/workload.h"
+
+enum { LEAST_SAMPLES = 5, MOST_SAMPLES = 20000 };
+static const double WARM_UP_SECONDS = 0.05, SAMPLING_SECONDS = 0.25;
+
+double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int compare_times(const void *left, const void *right) {
+  const double a = *(const double *)left, b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+static double time_once(void (*call)(void *), void (*fence)(void *), void *context, int calls) {
+  const double start = seconds_now();
+  for (int c = 0; c < calls; c++) call(context);
+  fence(context);
+  return (seconds_now() - start) / calls;
+}
+
+double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls) {
+  static double samples[MOST_SAMPLES];
+  time_once(call, fence, context, 1); /* this one may compile */
+  for (const double start = seconds_now(); seconds_now() - start < WARM_UP_SECONDS;) time_once(call, fence, context, calls);
+
+  size_t count = 0;
+  const double start = seconds_now();
+  while (count < LEAST_SAMPLES || (count < MOST_SAMPLES && seconds_now() - start < SAMPLING_SECONDS))
+    samples[count++] = time_once(call, fence, context, calls);
+  qsort(samples, count, sizeof *samples, compare_times);
+  return 1e6 * samples[count / 2];
+}
