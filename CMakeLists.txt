@@ -68,6 +68,7 @@ install(TARGETS granum)
 
 add_subdirectory(tools/cc)
 add_subdirectory(tools/bench)
+add_subdirectory(docs/examples)
 
 if(BUILD_TESTING)
   enable_testing()

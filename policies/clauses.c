@@ -26,12 +26,16 @@ gn_status gn_launch_touch(gn_launch *launch, const char *noun, const char *name,
                           ptrdiff_t pointer_offset) {
   if (!launch->runtime->gpu) return GN_OK;
   add_footprint(launch, begin, end, pointer_offset);
-  if (begin == end || gn_memory_reach(launch->runtime->gpu, begin) & (launch->gpu ? GN_GPU_REACHES : GN_HOST_REACHES)) return GN_OK;
+  if (begin == end || gn_memory_reach(launch->runtime->gpu, begin) & (launch->gpu ? GN_GPU_REACHES : GN_HOST_REACHES))
+    return GN_OK;
   if (launch->gpu)
-    return gn_fail(GN_ERROR_ARGUMENT, "its argument %s is the %s %s, in host memory that the GPU cannot reach; pass one "
-                   "allocated without .space = GN_HOST, and gn_deep_copy into that", name, noun, gn_label_of(begin).text);
-  return gn_fail(GN_ERROR_ARGUMENT, "it runs on the host, but its argument %s is the %s %s, in GPU memory; pass a mirror",
-                 name, noun, gn_label_of(begin).text);
+    return gn_fail(GN_ERROR_ARGUMENT,
+                   "its argument %s is the %s %s, in host memory that the GPU cannot reach; pass one "
+                   "allocated without .space = GN_HOST, and gn_deep_copy into that",
+                   name, noun, gn_label_of(begin).text);
+  return gn_fail(GN_ERROR_ARGUMENT,
+                 "it runs on the host, but its argument %s is the %s %s, in GPU memory; pass a mirror", name, noun,
+                 gn_label_of(begin).text);
 }
 
 gn_status gn_prepare_fixed(gn_launch *launch, const gn_clause *clause) {
@@ -44,7 +48,8 @@ gn_status gn_prepare_fixed(gn_launch *launch, const gn_clause *clause) {
 
 static gn_status add_result(gn_launch *launch, gn_result result) {
   const bool is_wanted = result.data && result.length > 0;
-  result.is_on_host = is_wanted && (!launch->runtime->gpu || gn_memory_reach(launch->runtime->gpu, result.data) & GN_HOST_REACHES);
+  result.is_on_host =
+      is_wanted && (!launch->runtime->gpu || gn_memory_reach(launch->runtime->gpu, result.data) & GN_HOST_REACHES);
   launch->results[launch->result_count++] = result;
   if (!is_wanted || result.is_on_host) return GN_OK;
   const gn_index bytes = (gn_index)result.clause->bytes, last = (result.length - 1) * result.stride * bytes;

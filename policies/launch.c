@@ -21,7 +21,8 @@ static bool is_host_only(const gn_kernel *kernel) {
 }
 
 /* The launch is large, and only what its counts cover is ever read, so it is not cleared. */
-static gn_status prepare(gn_launch *launch, const gn_kernel *kernel, void *arguments, gn_stream stream, gn_schedule schedule) {
+static gn_status prepare(gn_launch *launch, const gn_kernel *kernel, void *arguments, gn_stream stream,
+                         gn_schedule schedule) {
   GN_TRY(gn_runtime_get(&launch->runtime));
   launch->kernel = kernel;
   launch->arguments = arguments;
@@ -33,16 +34,20 @@ static gn_status prepare(gn_launch *launch, const gn_kernel *kernel, void *argum
   launch->result_count = launch->footprint_count = launch->specialisation.fact_count = 0;
   launch->row_bytes = 0;
 
-  if (schedule != GN_STATIC && schedule != GN_DYNAMIC) return gn_fail(GN_ERROR_ARGUMENT, "its .schedule is neither GN_STATIC nor GN_DYNAMIC");
+  if (schedule != GN_STATIC && schedule != GN_DYNAMIC)
+    return gn_fail(GN_ERROR_ARGUMENT, "its .schedule is neither GN_STATIC nor GN_DYNAMIC");
   if (kernel->totals_bytes > GN_MAX_REDUCED_BYTES)
-    return gn_fail(GN_ERROR_ARGUMENT, "its reductions hold %zu bytes, and the limit is %d; use reduce_array", kernel->totals_bytes, GN_MAX_REDUCED_BYTES);
+    return gn_fail(GN_ERROR_ARGUMENT, "its reductions hold %zu bytes, and the limit is %d; use reduce_array",
+                   kernel->totals_bytes, GN_MAX_REDUCED_BYTES);
   if (launch->gpu && is_host_only(kernel)) {
     launch->gpu = NULL;
     GN_TRY(gn_stream_finish(launch->stream));
   }
   if (launch->gpu && !kernel->source->pieces)
-    return gn_fail(GN_ERROR_COMPILE, "it cannot run on %s, because %s was not built with granum-cc; rebuild it so, or set "
-                   "GRANUM_BACKEND=openmp", launch->runtime->backend->name, kernel->file);
+    return gn_fail(GN_ERROR_COMPILE,
+                   "it cannot run on %s, because %s was not built with granum-cc; rebuild it so, or set "
+                   "GRANUM_BACKEND=openmp",
+                   launch->runtime->backend->name, kernel->file);
   for (const gn_clause *clause = kernel->clauses; is_clause(clause); clause++)
     if (clause->prepare) GN_TRY(clause->prepare(launch, clause));
   return GN_OK;
@@ -80,7 +85,8 @@ static gn_status launch_range(const gn_kernel *kernel, const gn_range_policy *po
   GN_TRY(prepare(&launch, kernel, arguments, policy->stream, policy->schedule));
   GN_TRY(measure(&range, &policy->begin, &policy->end));
   if (!scans) return run_box(&launch, &range);
-  if (!kernel->totals_bytes || launch.row_bytes) return gn_fail(GN_ERROR_ARGUMENT, "a scan needs a reduce clause, and takes no reduce_array");
+  if (!kernel->totals_bytes || launch.row_bytes)
+    return gn_fail(GN_ERROR_ARGUMENT, "a scan needs a reduce clause, and takes no reduce_array");
   return launch.gpu ? gn_gpu_run_scan(&launch, &range) : gn_cpu_run_scan(&launch, &range);
 }
 
@@ -96,13 +102,16 @@ static gn_status launch_box(const gn_kernel *kernel, const gn_box_policy *policy
   if (policy->begin_rank != kernel->rank || policy->end_rank != kernel->rank)
     return gn_fail(GN_ERROR_ARGUMENT, "it has %d indices, but its box has %d lower and %d upper bounds", kernel->rank,
                    policy->begin_rank, policy->end_rank);
-  if ((unsigned)policy->order > GN_LAYOUT_RIGHT) return gn_fail(GN_ERROR_ARGUMENT, "its .order is neither GN_LAYOUT_LEFT nor GN_LAYOUT_RIGHT");
+  if ((unsigned)policy->order > GN_LAYOUT_RIGHT)
+    return gn_fail(GN_ERROR_ARGUMENT, "its .order is neither GN_LAYOUT_LEFT nor GN_LAYOUT_RIGHT");
   gn_launch launch;
   GN_TRY(prepare(&launch, kernel, arguments, policy->stream, policy->schedule));
 
-  gn_box_shape box = {.rank = kernel->rank, .is_left = (policy->order ? policy->order : launch.order) == GN_LAYOUT_LEFT};
+  gn_box_shape box = {.rank = kernel->rank,
+                      .is_left = (policy->order ? policy->order : launch.order) == GN_LAYOUT_LEFT};
   for (int d = 0; d < box.rank; d++) {
-    if (policy->tile[d] < 0) return gn_fail(GN_ERROR_ARGUMENT, "its .tile is negative (%" PRId64 ") in dimension %d", policy->tile[d], d);
+    if (policy->tile[d] < 0)
+      return gn_fail(GN_ERROR_ARGUMENT, "its .tile is negative (%" PRId64 ") in dimension %d", policy->tile[d], d);
     box.tile[d] = policy->tile[d];
   }
   GN_TRY(measure(&box, policy->begin, policy->end));
@@ -115,9 +124,11 @@ gn_status gn_launch_box(const gn_kernel *kernel, const gn_box_policy *policy, vo
 
 static gn_status check_team_policy(const gn_team_policy *policy) {
   if (policy->league_size < 0 || policy->league_size > MAX_ITEMS)
-    return gn_fail(GN_ERROR_ARGUMENT, "its league size is %" PRId64 "; it must not be negative or above 2^62", policy->league_size);
+    return gn_fail(GN_ERROR_ARGUMENT, "its league size is %" PRId64 "; it must not be negative or above 2^62",
+                   policy->league_size);
   if (policy->team_size < GN_AUTO || policy->team_size > GN_MAX_TEAM_SIZE)
-    return gn_fail(GN_ERROR_ARGUMENT, "its .team_size is %d; a team size is from 1 to %d, or 0 for the best", policy->team_size, GN_MAX_TEAM_SIZE);
+    return gn_fail(GN_ERROR_ARGUMENT, "its .team_size is %d; a team size is from 1 to %d, or 0 for the best",
+                   policy->team_size, GN_MAX_TEAM_SIZE);
   if (policy->vector_length < GN_AUTO)
     return gn_fail(GN_ERROR_ARGUMENT, "its .vector_length is negative (%d)", policy->vector_length);
   if (policy->scratch_bytes > MAX_SCRATCH_BYTES || policy->thread_scratch_bytes > MAX_SCRATCH_BYTES)

@@ -51,7 +51,9 @@ typedef struct gn_box_shape {
 } gn_box_shape;
 
 /* The dimension that is `speed` places behind the fastest. */
-static inline int gn_dimension_at(const gn_box_shape *box, int speed) { return box->is_left ? speed : box->rank - 1 - speed; }
+static inline int gn_dimension_at(const gn_box_shape *box, int speed) {
+  return box->is_left ? speed : box->rank - 1 - speed;
+}
 
 /* For the `prepare` function of a clause that holds memory. It checks that the kernel can reach [begin, end), and
  * names the clause if not; `noun` says what it is. */

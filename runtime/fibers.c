@@ -85,7 +85,8 @@ static __attribute__((noinline)) void start(fiber *created, size_t stagger) {
 static bool add_idle_fiber(int index) {
   fiber *created = malloc(sizeof *created);
   if (!created) return false;
-  created->mapping = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  created->mapping =
+      mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (created->mapping == MAP_FAILED || mprotect(created->mapping, GUARD_BYTES, PROT_NONE) != 0) {
     if (created->mapping != MAP_FAILED) munmap(created->mapping, STACK_BYTES);
     free(created);

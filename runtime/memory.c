@@ -4,6 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #include "runtime/backend.h"
 #include "runtime/errors.h"
@@ -21,7 +24,8 @@ typedef struct host_transfer {
 /* Threads take the same shares as they do of a range, so each is first to touch the pages that it will work on. */
 static void transfer_share(void *context, int thread, int threads) {
   const host_transfer *transfer = context;
-  const size_t share = gn_align_up(transfer->bytes / (size_t)threads + 1, GN_CACHE_LINE), first = share * (size_t)thread;
+  const size_t share = gn_align_up(transfer->bytes / (size_t)threads + 1, GN_CACHE_LINE),
+               first = share * (size_t)thread;
   if (first >= transfer->bytes) return;
   const size_t bytes = transfer->bytes - first < share ? transfer->bytes - first : share;
   if (transfer->from)
@@ -40,7 +44,8 @@ static gn_status transfer_on_host(host_transfer transfer) {
 /* Linux may promise more than it has, and then kill the process as the pages are touched. */
 static bool exceeds_machine(size_t bytes) {
   struct sysinfo machine;
-  return bytes > HUGE_PAGE_BYTES && sysinfo(&machine) == 0 && bytes / machine.mem_unit > machine.totalram + machine.totalswap;
+  return bytes > HUGE_PAGE_BYTES && sysinfo(&machine) == 0 &&
+         bytes / machine.mem_unit > machine.totalram + machine.totalswap;
 }
 
 static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
@@ -84,7 +89,8 @@ static gn_status allocate(gn_memory_request request, gn_block *block) {
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));
   if (request.stream->gpu && request.space == GN_BACKEND_SPACE) return allocate_on_gpu(request, block);
-  GN_TRY(runtime->gpu && request.space == GN_PINNED ? allocate_pinned(request, runtime->gpu, block) : allocate_on_host(request, block));
+  GN_TRY(runtime->gpu && request.space == GN_PINNED ? allocate_pinned(request, runtime->gpu, block)
+                                                    : allocate_on_host(request, block));
   return request.is_zeroed ? transfer_on_host((host_transfer){block->data, NULL, block->bytes}) : GN_OK;
 }
 
@@ -101,7 +107,8 @@ static gn_status release_on_gpu(gn_block block) {
   gn_stream_lock(stream);
   const int code = block.gpu->driver->release(block.data, stream->native);
   /* An exit handler may free a view after the driver has gone, and its memory with it. */
-  const gn_status status = code == block.gpu->driver->code_shut_down ? GN_OK : gn_stream_queued(stream, code, "freeing GPU memory");
+  const gn_status status =
+      code == block.gpu->driver->code_shut_down ? GN_OK : gn_stream_queued(stream, code, "freeing GPU memory");
   gn_stream_unlock(stream);
   return status;
 }
@@ -129,7 +136,23 @@ unsigned gn_memory_reach(const gn_gpu *gpu, const void *address) {
 gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream) {
   if (!stream->gpu) return transfer_on_host((host_transfer){to, from, bytes});
   gn_stream_lock(stream);
-  const gn_status status = gn_stream_queued(stream, stream->gpu->driver->copy(to, from, bytes, stream->native), "copying");
+  const gn_status status =
+      gn_stream_queued(stream, stream->gpu->driver->copy(to, from, bytes, stream->native), "copying");
   gn_stream_unlock(stream);
   return status;
+}
+
+void gn_write_past_cache(char *to, const char *from, size_t bytes) {
+  size_t done = 0;
+#ifdef __x86_64__
+  enum { LINE_BYTES = 64 }; /* only whole lines gain */
+  const size_t head = gn_align_up((uintptr_t)to, LINE_BYTES) - (uintptr_t)to;
+  if (head + LINE_BYTES <= bytes) {
+    memcpy(to, from, head);
+    for (done = head; done + LINE_BYTES <= bytes;)
+      for (const size_t end = done + LINE_BYTES; done < end; done += sizeof(__m128i))
+        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
+  }
+#endif
+  memcpy(to + done, from + done, bytes - done);
 }

@@ -24,4 +24,8 @@ unsigned gn_memory_reach(const gn_gpu *gpu, const void *address);
 /* The ranges do not overlap. With a GPU stream the copy is queued; on a host stream both sides are host memory. */
 gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream);
 
+/* A memcpy that neither reads the destination nor keeps it in the cache. Follow a series of them with gn_memory_fence.
+ */
+void gn_write_past_cache(char *to, const char *from, size_t bytes);
+
 #endif

@@ -75,7 +75,8 @@ gn_status gn_stream_finish(gn_stream stream) {
 gn_status gn_streams_finish_all(void) {
   gn_status status = GN_OK;
   pthread_rwlock_rdlock(&streams_lock);
-  for (gn_stream stream = gpu_streams; stream && status == GN_OK; stream = stream->next) status = gn_stream_finish(stream);
+  for (gn_stream stream = gpu_streams; stream && status == GN_OK; stream = stream->next)
+    status = gn_stream_finish(stream);
   pthread_rwlock_unlock(&streams_lock);
   return status;
 }
@@ -178,7 +179,8 @@ static gn_status wait_for_event(gn_stream stream, gn_event event) {
     return gn_gpu_check(event->gpu, code, "waiting for an event");
   }
   gn_stream_lock(stream);
-  const gn_status status = gn_stream_queued(stream, stream->gpu->driver->queue_wait(stream->native, event->native), "waiting for an event");
+  const gn_status status =
+      gn_stream_queued(stream, stream->gpu->driver->queue_wait(stream->native, event->native), "waiting for an event");
   gn_stream_unlock(stream);
   return status;
 }

@@ -15,7 +15,9 @@ static hwloc_topology_t topology;
 static hwloc_cpuset_t allowed; /* NULL when placement is left to OpenMP */
 
 static bool user_places_threads(void) { return getenv("OMP_PROC_BIND") || omp_get_num_places() > 0; }
-static bool user_counts_threads(void) { return getenv("OMP_NUM_THREADS") || omp_get_max_threads() != omp_get_num_procs(); }
+static bool user_counts_threads(void) {
+  return getenv("OMP_NUM_THREADS") || omp_get_max_threads() != omp_get_num_procs();
+}
 
 static void survey_machine(void) {
   thread_count = omp_get_max_threads();
@@ -44,7 +46,8 @@ static void move_home(int thread, int granted) {
   if (is_home || thread == 0 || !allowed || granted != thread_count) return;
   is_home = true;
   hwloc_cpuset_t home = hwloc_bitmap_alloc();
-  if (home && gn_topology_home(topology, allowed, thread, home)) hwloc_set_cpubind(topology, home, HWLOC_CPUBIND_THREAD);
+  if (home && gn_topology_home(topology, allowed, thread, home))
+    hwloc_set_cpubind(topology, home, HWLOC_CPUBIND_THREAD);
   hwloc_bitmap_free(home);
 }
 

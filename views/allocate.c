@@ -12,8 +12,7 @@ enum { PADDED_LINE_BYTES = 128 };
 
 /* A subview may start at its parent's address, so an owner is known by its shape too. */
 static gn_owner owner_of(const gn_shape *shape) {
-  const uint64_t parts[] = {(uintptr_t)shape->data, gn_hash(shape->extent, (size_t)shape->type.rank * sizeof(gn_index))};
-  return gn_hash(parts, sizeof parts);
+  return (uintptr_t)shape->data ^ gn_hash(shape->extent, (size_t)shape->type.rank * sizeof(gn_index));
 }
 
 static gn_status allocate_shape(gn_shape *shape, gn_memory_request request) {
@@ -49,7 +48,8 @@ static gn_status take_strides(gn_shape *shape, const gn_index *stride) {
   gn_index elements = 1, reach = 0;
   for (int d = 0; d < shape->type.rank; d++) {
     if (stride[d] <= 0) return gn_fail(GN_ERROR_ARGUMENT, "its .stride needs a positive number for every dimension");
-    if (__builtin_mul_overflow(gn_index_max(shape->extent[d] - 1, 0), stride[d], &reach) || __builtin_add_overflow(elements, reach, &elements))
+    if (__builtin_mul_overflow(gn_index_max(shape->extent[d] - 1, 0), stride[d], &reach) ||
+        __builtin_add_overflow(elements, reach, &elements))
       return too_large();
   }
   return __builtin_mul_overflow(elements, shape->type.element_bytes, &reach) ? too_large() : GN_OK;
@@ -63,20 +63,27 @@ static gn_index padded_line_multiple(const gn_shape *shape) {
 
 static gn_status lay_out(gn_shape *shape, const gn_alloc_options *options, bool is_for_gpu) {
   GN_TRY(take_extents(shape, &options->extents));
-  if ((unsigned)options->layout > GN_LAYOUT_RIGHT) return gn_fail(GN_ERROR_ARGUMENT, "its .layout is neither GN_LAYOUT_LEFT nor GN_LAYOUT_RIGHT");
-  if ((unsigned)options->space > GN_PINNED) return gn_fail(GN_ERROR_ARGUMENT, "its .space is neither GN_HOST nor GN_PINNED");
+  if ((unsigned)options->layout > GN_LAYOUT_RIGHT)
+    return gn_fail(GN_ERROR_ARGUMENT, "its .layout is neither GN_LAYOUT_LEFT nor GN_LAYOUT_RIGHT");
+  if ((unsigned)options->space > GN_PINNED)
+    return gn_fail(GN_ERROR_ARGUMENT, "its .space is neither GN_HOST nor GN_PINNED");
   for (int d = 0; d < shape->type.rank; d++)
     if (options->stride[d] != 0) return take_strides(shape, options->stride);
 
   const gn_layout layout = options->layout ? options->layout : is_for_gpu ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
-  return gn_shape_pack(shape, gn_layout_order(layout, shape->type.rank), options->padded ? padded_line_multiple(shape) : 1) ? GN_OK : too_large();
+  return gn_shape_pack(shape, gn_layout_order(layout, shape->type.rank),
+                       options->padded ? padded_line_multiple(shape) : 1)
+             ? GN_OK
+             : too_large();
 }
 
 static gn_status allocate_view(gn_shape *shape, const char *label, const gn_alloc_options *options) {
   gn_stream stream = options->stream;
   GN_TRY(gn_stream_resolve(&stream));
   const gn_status status = lay_out(shape, options, stream->gpu);
-  if (status != GN_OK) return gn_fail(status, "cannot allocate the %s view '%s': %s", gn_shape_describe(shape).text, label, gn_last_error());
+  if (status != GN_OK)
+    return gn_fail(status, "cannot allocate the %s view '%s': %s", gn_shape_describe(shape).text, label,
+                   gn_last_error());
   return allocate_shape(shape, (gn_memory_request){label, 0, options->space, !options->uninitialized, stream});
 }
 
@@ -111,17 +118,22 @@ static gn_status resize_view(gn_shape *shape, gn_extents extents) {
   gn_stream stream = NULL;
   GN_TRY(gn_stream_resolve(&stream));
   gn_block block;
-  if (!gn_allocations_find(shape->data, &block)) return gn_fail(GN_ERROR_ARGUMENT, "cannot resize a view that is not allocated");
+  if (!gn_allocations_find(shape->data, &block))
+    return gn_fail(GN_ERROR_ARGUMENT, "cannot resize a view that is not allocated");
   const char *label = gn_label_at(shape->data);
 
-  /* Strides say nothing about the order while the view has a single element, and then the backend's is as good as any. */
-  const gn_order order = gn_product(shape->extent, shape->type.rank) <= 1 && shape->stride[0] == shape->stride[shape->type.rank - 1]
-                             ? gn_layout_order(stream->gpu ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT, shape->type.rank)
-                             : gn_shape_order(shape);
+  /* Strides say nothing about the order while the view has a single element, and then the backend's is as good as any.
+   */
+  const gn_order order =
+      gn_product(shape->extent, shape->type.rank) <= 1 && shape->stride[0] == shape->stride[shape->type.rank - 1]
+          ? gn_layout_order(stream->gpu ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT, shape->type.rank)
+          : gn_shape_order(shape);
   gn_shape resized = {.type = shape->type};
   gn_status status = take_extents(&resized, &extents);
   if (status == GN_OK && !gn_shape_pack(&resized, order, 1)) status = too_large();
-  if (status != GN_OK) return gn_fail(status, "cannot resize the view '%s' to %s: %s", label, gn_shape_describe(&resized).text, gn_last_error());
+  if (status != GN_OK)
+    return gn_fail(status, "cannot resize the view '%s' to %s: %s", label, gn_shape_describe(&resized).text,
+                   gn_last_error());
 
   const gn_space space = !block.gpu ? GN_HOST : block.reach & GN_HOST_REACHES ? GN_PINNED : GN_BACKEND_SPACE;
   GN_TRY(gn_streams_finish_all());
@@ -144,7 +156,8 @@ gn_status gn_resize_view(void *view, gn_view_type type, gn_extents extents) {
 
 static gn_status mirror_view(gn_shape *mirror, gn_mirror_options options) {
   const gn_shape source = *mirror;
-  if (gn_shape_check(&source) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "gn_view_mirror: the view %s", gn_last_error());
+  if (gn_shape_check(&source) != GN_OK)
+    return gn_fail(GN_ERROR_ARGUMENT, "gn_view_mirror: the view %s", gn_last_error());
   gn_stream stream = options.stream;
   GN_TRY(gn_stream_resolve(&stream));
 
@@ -157,7 +170,8 @@ static gn_status mirror_view(gn_shape *mirror, gn_mirror_options options) {
 
   mirror->data = NULL;
   if (!gn_shape_pack(mirror, gn_shape_order(&source), 1)) return too_large();
-  GN_TRY(allocate_shape(mirror, (gn_memory_request){gn_label_at(source.data), 0, options.pinned ? GN_PINNED : GN_HOST, false, stream}));
+  GN_TRY(allocate_shape(
+      mirror, (gn_memory_request){gn_label_at(source.data), 0, options.pinned ? GN_PINNED : GN_HOST, false, stream}));
   return options.uninitialized ? GN_OK : fill_or_free(mirror, &source, stream);
 }
 

@@ -16,21 +16,24 @@ static int unit_stride_dimension(const gn_shape *shape) {
 
 gn_status gn_prepare_view(gn_launch *launch, const gn_clause *clause) {
   const gn_shape shape = gn_shape_load(launch->arguments + clause->offset, (gn_view_type){clause->rank, clause->bytes});
-  if (gn_shape_check(&shape) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "the view passed as %s %s", clause->name, gn_last_error());
+  if (gn_shape_check(&shape) != GN_OK)
+    return gn_fail(GN_ERROR_ARGUMENT, "the view passed as %s %s", clause->name, gn_last_error());
 
   const int last = clause->rank - 1;
   launch->first_strides_are_one &= shape.stride[0] == 1;
   launch->last_strides_are_one &= shape.stride[last] == 1;
   if (!launch->order && last > 0) {
     const gn_index first_stride = labs(shape.stride[0]), last_stride = labs(shape.stride[last]);
-    const bool is_left = first_stride != last_stride ? first_stride < last_stride : shape.extent[0] > shape.extent[last];
+    const bool is_left =
+        first_stride != last_stride ? first_stride < last_stride : shape.extent[0] > shape.extent[last];
     launch->order = is_left ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
   }
   if (!launch->runtime->gpu) return GN_OK;
 
   const int unit = unit_stride_dimension(&shape);
   const size_t strides_offset = clause->offset + sizeof shape.data + (size_t)clause->rank * sizeof(gn_index);
-  if (unit >= 0) gn_launch_add_fact(launch, GN_FACT_ONE, NULL, (gn_index)(strides_offset + (size_t)unit * sizeof(gn_index)));
+  if (unit >= 0)
+    gn_launch_add_fact(launch, GN_FACT_ONE, NULL, (gn_index)(strides_offset + (size_t)unit * sizeof(gn_index)));
   const gn_span span = gn_shape_span(&shape);
   return gn_launch_touch(launch, "view", clause->name, span.begin, span.end, (ptrdiff_t)clause->offset);
 }

@@ -1,4 +1,5 @@
-/* Deep copies and fills: deciding where they run, and staging those that cross between the host and a GPU or overlap. */
+/* Deep copies and fills: deciding where they run, and staging those that cross between the host and a GPU or overlap.
+ */
 #include "views/copy.h"
 
 #include <string.h>
@@ -36,7 +37,8 @@ static gn_status choose_stream(const route *way, unsigned reach, gn_stream *stre
 /* A gapless temporary like `model`, in the memory of `stream`. */
 static gn_status allocate_like(const gn_shape *model, gn_stream stream, gn_shape *temporary, gn_block *block) {
   *temporary = *model;
-  if (!gn_shape_pack(temporary, gn_shape_order(model), 1)) return gn_fail(GN_ERROR_MEMORY, "the view is too large to copy");
+  if (!gn_shape_pack(temporary, gn_shape_order(model), 1))
+    return gn_fail(GN_ERROR_MEMORY, "the view is too large to copy");
   const size_t bytes = (size_t)gn_product(model->extent, model->type.rank) * model->type.element_bytes;
   GN_TRY(gn_memory_allocate((gn_memory_request){"a temporary copy", bytes, GN_BACKEND_SPACE, false, stream}, block));
   temporary->data = block->data;
@@ -50,7 +52,8 @@ static gn_status release_after(gn_status status, gn_block block) {
 
 static gn_status copy_within(const gn_shape *to, const gn_shape *from, gn_stream stream) {
   const gn_span written = gn_shape_span(to), read = gn_shape_span(from);
-  if ((uintptr_t)written.end <= (uintptr_t)read.begin || (uintptr_t)read.end <= (uintptr_t)written.begin) return gn_transfer(to, from, stream);
+  if ((uintptr_t)written.end <= (uintptr_t)read.begin || (uintptr_t)read.end <= (uintptr_t)written.begin)
+    return gn_transfer(to, from, stream);
   if (to->data == from->data && memcmp(to->stride, from->stride, sizeof to->stride) == 0) return GN_OK;
 
   gn_shape temporary;
@@ -82,7 +85,8 @@ static gn_status copy_across_in_halves(const route *way, gn_shape to, gn_shape f
 static gn_status copy_across(const route *way, const gn_shape *to, const gn_shape *from, bool is_to_host) {
   if (gn_is_one_run(to, from)) return gn_transfer(to, from, way->gpu);
   const gn_index elements = gn_product(to->extent, to->type.rank);
-  if (elements > 1 && (size_t)elements * to->type.element_bytes > MAX_STAGED_BYTES) return copy_across_in_halves(way, *to, *from, is_to_host);
+  if (elements > 1 && (size_t)elements * to->type.element_bytes > MAX_STAGED_BYTES)
+    return copy_across_in_halves(way, *to, *from, is_to_host);
 
   const gn_shape *on_host = is_to_host ? to : from;
   gn_shape temporary = *on_host;
@@ -94,9 +98,11 @@ static gn_status copy_across(const route *way, const gn_shape *to, const gn_shap
   GN_TRY(allocate_like(on_host, stream, &temporary, &block));
 
   const bool crosses_first = stages_on_host == is_to_host;
-  gn_status status = crosses_first ? copy_across(way, &temporary, from, is_to_host) : gn_transfer(&temporary, from, stream);
+  gn_status status =
+      crosses_first ? copy_across(way, &temporary, from, is_to_host) : gn_transfer(&temporary, from, stream);
   if (status == GN_OK && stages_on_host) status = gn_stream_finish(way->gpu);
-  if (status == GN_OK) status = crosses_first ? gn_transfer(to, &temporary, stream) : copy_across(way, to, &temporary, is_to_host);
+  if (status == GN_OK)
+    status = crosses_first ? gn_transfer(to, &temporary, stream) : copy_across(way, to, &temporary, is_to_host);
   if (status == GN_OK && stages_on_host) status = gn_stream_finish(way->gpu);
   return release_after(status, block);
 }
@@ -120,11 +126,14 @@ gn_status gn_copy_shape(const gn_shape *to, const gn_shape *from, gn_stream stre
 
 static gn_status copy_view(const gn_shape *to, const gn_shape *from, gn_copy_options options) {
   GN_TRY(gn_stream_resolve(&options.stream));
-  if (gn_shape_check(to) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "gn_deep_copy: the destination %s", gn_last_error());
+  if (gn_shape_check(to) != GN_OK)
+    return gn_fail(GN_ERROR_ARGUMENT, "gn_deep_copy: the destination %s", gn_last_error());
   if (gn_shape_check(from) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "gn_deep_copy: the source %s", gn_last_error());
   if (memcmp(to->extent, from->extent, sizeof to->extent) != 0)
-    return gn_fail(GN_ERROR_ARGUMENT, "gn_deep_copy: the shapes differ: the destination %s is %s, but the source %s is %s",
-                   gn_label_of(to->data).text, gn_shape_describe(to).text, gn_label_of(from->data).text, gn_shape_describe(from).text);
+    return gn_fail(GN_ERROR_ARGUMENT,
+                   "gn_deep_copy: the shapes differ: the destination %s is %s, but the source %s is %s",
+                   gn_label_of(to->data).text, gn_shape_describe(to).text, gn_label_of(from->data).text,
+                   gn_shape_describe(from).text);
   GN_TRY(gn_copy_shape(to, from, options.stream));
   return options.async ? GN_OK : gn_stream_finish(options.stream);
 }
@@ -139,7 +148,8 @@ static gn_status fill_by_copying(const gn_shape *shape, const void *element, gn_
   gn_shape source = *shape;
   memset(source.stride, 0, sizeof source.stride);
   gn_block block;
-  GN_TRY(gn_memory_allocate((gn_memory_request){"a fill's value", shape->type.element_bytes, GN_BACKEND_SPACE, false, stream}, &block));
+  GN_TRY(gn_memory_allocate(
+      (gn_memory_request){"a fill's value", shape->type.element_bytes, GN_BACKEND_SPACE, false, stream}, &block));
   source.data = block.data;
   gn_status status = gn_memory_copy(block.data, element, block.bytes, stream);
   if (status == GN_OK) status = gn_transfer(shape, &source, stream);
@@ -154,7 +164,8 @@ static gn_status fill_view(const gn_shape *shape, gn_copy_options options) {
   gn_stream stream = NULL;
   GN_TRY(route_for(options.stream, &way));
   GN_TRY(choose_stream(&way, reach_of(&way, shape), &stream));
-  const gn_status status = gn_is_word(shape) ? gn_transfer_word(shape, options.source, stream) : fill_by_copying(shape, options.source, stream);
+  const gn_status status = gn_is_word(shape) ? gn_transfer_word(shape, options.source, stream)
+                                             : fill_by_copying(shape, options.source, stream);
   return stream->gpu ? settle(&way, status) : status;
 }
 

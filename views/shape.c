@@ -38,8 +38,10 @@ bool gn_shape_is_empty(const gn_shape *shape) {
 
 gn_status gn_shape_check(const gn_shape *shape) {
   for (int d = 0; d < shape->type.rank; d++)
-    if (shape->extent[d] < 0) return gn_fail(GN_ERROR_ARGUMENT, "has a negative extent (%s)", gn_shape_describe(shape).text);
-  if (!shape->data && !gn_shape_is_empty(shape)) return gn_fail(GN_ERROR_ARGUMENT, "is %s but has no data", gn_shape_describe(shape).text);
+    if (shape->extent[d] < 0)
+      return gn_fail(GN_ERROR_ARGUMENT, "has a negative extent (%s)", gn_shape_describe(shape).text);
+  if (!shape->data && !gn_shape_is_empty(shape))
+    return gn_fail(GN_ERROR_ARGUMENT, "is %s but has no data", gn_shape_describe(shape).text);
   return GN_OK;
 }
 
@@ -84,7 +86,8 @@ bool gn_shape_pack(gn_shape *shape, gn_order order, gn_index line_multiple) {
     const int d = order.of[speed];
     const gn_index multiple = speed == 0 ? line_multiple : 1;
     shape->stride[d] = packed;
-    if (__builtin_mul_overflow(packed * multiple, gn_divide_up(gn_index_max(shape->extent[d], 1), multiple), &packed)) return false;
+    if (__builtin_mul_overflow(packed * multiple, gn_divide_up(gn_index_max(shape->extent[d], 1), multiple), &packed))
+      return false;
   }
   return !__builtin_mul_overflow(packed, shape->type.element_bytes, &bytes);
 }
@@ -93,7 +96,8 @@ gn_shape_text gn_shape_describe(const gn_shape *shape) {
   gn_shape_text described = {""};
   size_t length = 0;
   for (int d = 0; d < shape->type.rank; d++)
-    length += (size_t)snprintf(described.text + length, sizeof described.text - length, "%s%" PRId64, d ? " x " : "", shape->extent[d]);
+    length += (size_t)snprintf(described.text + length, sizeof described.text - length, "%s%" PRId64, d ? " x " : "",
+                               shape->extent[d]);
   return described;
 }
 
@@ -102,11 +106,14 @@ gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, gn_s
   if (slice.kind == GN_SLICE_INDEX)
     snprintf(wanted, sizeof wanted, "index %" PRId64, slice.begin);
   else
-    snprintf(wanted, sizeof wanted, "span [%" PRId64 ", %" PRId64 ") in steps of %" PRId64, slice.begin, slice.end, slice.step);
-  return gn_report(gn_fail(GN_ERROR_ARGUMENT, "gn_subview: dimension %d of the view %s has extent %" PRId64 ", and no %s", dimension,
+    snprintf(wanted, sizeof wanted, "span [%" PRId64 ", %" PRId64 ") in steps of %" PRId64, slice.begin, slice.end,
+             slice.step);
+  return gn_report(gn_fail(GN_ERROR_ARGUMENT,
+                           "gn_subview: dimension %d of the view %s has extent %" PRId64 ", and no %s", dimension,
                            gn_label_of(data).text, extent, wanted));
 }
 
 gn_status gn_refuse_extent(int dimension, gn_index extent) {
-  return gn_report(gn_fail(GN_ERROR_ARGUMENT, "gn_view_wrap: dimension %d has a negative extent (%" PRId64 ")", dimension, extent));
+  return gn_report(
+      gn_fail(GN_ERROR_ARGUMENT, "gn_view_wrap: dimension %d has a negative extent (%" PRId64 ")", dimension, extent));
 }

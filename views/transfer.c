@@ -43,14 +43,17 @@ static gn_copy_plan plan_in_bytes(const gn_shape *to, const gn_shape *from) {
 
 static void widen_words(gn_copy_plan *plan) {
   uintptr_t bits = GN_WIDEST_WORD | (uintptr_t)plan->to | (uintptr_t)plan->from | (uintptr_t)plan->axes[0].extent;
-  for (int a = 1; a < plan->rank; a++) bits |= (uintptr_t)plan->axes[a].to_stride | (uintptr_t)plan->axes[a].from_stride;
+  for (int a = 1; a < plan->rank; a++)
+    bits |= (uintptr_t)plan->axes[a].to_stride | (uintptr_t)plan->axes[a].from_stride;
   const gn_index word = (gn_index)(bits & -bits);
   plan->word_bytes = (int)word;
   plan->axes[0] = (gn_copy_axis){plan->axes[0].extent / word, word, word};
-  if (plan->axes[0].extent == 1 && plan->rank > 1) memmove(plan->axes, plan->axes + 1, (size_t)--plan->rank * sizeof *plan->axes);
+  if (plan->axes[0].extent == 1 && plan->rank > 1)
+    memmove(plan->axes, plan->axes + 1, (size_t)--plan->rank * sizeof *plan->axes);
 }
 
-/* The first axis stays the destination's fastest; the others follow the source, so that a tile reads whole lines too. */
+/* The first axis stays the destination's fastest; the others follow the source, so that a tile reads whole lines too.
+ */
 static void order_rest_by_source(gn_copy_plan *plan) {
   for (int sorted = 2; sorted < plan->rank; sorted++)
     for (int a = sorted; a > 1 && labs(plan->axes[a].from_stride) < labs(plan->axes[a - 1].from_stride); a--)
@@ -58,7 +61,8 @@ static void order_rest_by_source(gn_copy_plan *plan) {
 }
 
 static bool is_transposition(const gn_copy_plan *plan) {
-  return plan->rank > 1 && plan->axes[1].from_stride != 0 && labs(plan->axes[1].from_stride) < labs(plan->axes[0].from_stride) &&
+  return plan->rank > 1 && plan->axes[1].from_stride != 0 &&
+         labs(plan->axes[1].from_stride) < labs(plan->axes[0].from_stride) &&
          plan->axes[0].extent >= LEAST_TRANSPOSED_EXTENT && plan->axes[1].extent >= LEAST_TRANSPOSED_EXTENT;
 }
 
@@ -81,6 +85,7 @@ gn_status gn_transfer_word(const gn_shape *to, const void *element, gn_stream st
   gn_copy_plan plan = plan_in_bytes(to, to);
   widen_words(&plan);
   gn_wide_word pattern;
-  for (size_t filled = 0; filled < sizeof pattern; filled += to->type.element_bytes) memcpy((char *)&pattern + filled, element, to->type.element_bytes);
+  for (size_t filled = 0; filled < sizeof pattern; filled += to->type.element_bytes)
+    memcpy((char *)&pattern + filled, element, to->type.element_bytes);
   return gn_move_words(&plan, &pattern, stream);
 }

@@ -12,12 +12,12 @@ enum {
 
 typedef struct box_job {
   gn_job job;
-  const gn_box_shape *box;
+  gn_box_shape box;
   gn_index pieces[GN_MAX_BOX_RANK], tile[GN_MAX_BOX_RANK];
 } box_job;
 
 static gn_index cut_into_pieces(box_job *cut) {
-  const gn_box_shape *box = cut->box;
+  const gn_box_shape *box = &cut->box;
   const gn_index slowest = box->extent[gn_dimension_at(box, box->rank - 1)];
   gn_index wanted = gn_job_part_count(&cut->job, cut->job.launch->runtime->host_threads, 1), parts = 1;
   if (box->rank > 1 && !cut->job.is_dynamic && slowest % wanted != 0 && slowest < UNEVEN_PARTS_PER_THREAD * wanted)
@@ -31,16 +31,17 @@ static gn_index cut_into_pieces(box_job *cut) {
 }
 
 static void choose_tile(box_job *cut) {
-  const gn_box_shape *box = cut->box;
-  for (int d = 0; d < box->rank; d++) cut->tile[d] = box->tile[d] ? gn_index_min(box->tile[d], box->extent[d]) : box->extent[d];
+  const gn_box_shape *box = &cut->box;
+  for (int d = 0; d < box->rank; d++)
+    cut->tile[d] = box->tile[d] ? gn_index_min(box->tile[d], box->extent[d]) : box->extent[d];
   if (box->rank < 3) return;
   const int line = gn_dimension_at(box, 0), across = gn_dimension_at(box, 1);
   if (!box->tile[across]) cut->tile[across] = gn_index_max(TILE_PLANE_ITEMS / cut->tile[line], LEAST_TILE_LINES);
 }
 
 static bool next_tile(const box_job *cut, const gn_share *piece, gn_part *part) {
-  for (int speed = 0; speed < cut->box->rank; speed++) {
-    const int d = gn_dimension_at(cut->box, speed);
+  for (int speed = 0; speed < cut->box.rank; speed++) {
+    const int d = gn_dimension_at(&cut->box, speed);
     const bool wraps = part->end[d] == piece[d].end;
     part->begin[d] = wraps ? piece[d].begin : part->end[d];
     part->end[d] = part->begin[d] + gn_index_min(cut->tile[d], piece[d].end - part->begin[d]);
@@ -52,7 +53,7 @@ static bool next_tile(const box_job *cut, const gn_share *piece, gn_part *part) 
 static void run_piece(gn_job *job, gn_index index, int thread) {
   (void)thread;
   const box_job *cut = (box_job *)job;
-  const gn_box_shape *box = cut->box;
+  const gn_box_shape *box = &cut->box;
   gn_totals_buffer spare;
   gn_part part = gn_job_begin_part(job, index, &spare);
   gn_share piece[GN_MAX_BOX_RANK];
@@ -70,7 +71,8 @@ static void run_piece(gn_job *job, gn_index index, int thread) {
 
 gn_status gn_cpu_run_box(gn_launch *launch, const gn_box_shape *box) {
   const gn_layout order = box->is_left ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
-  box_job cut = {.job = gn_job_for(launch, box->rank == 1 ? GN_LAYOUT_DEFAULT : order, box->items, run_piece), .box = box};
+  box_job cut = {.job = gn_job_for(launch, box->rank == 1 ? GN_LAYOUT_DEFAULT : order, box->items, run_piece),
+                 .box = *box};
   if (box->items > 0) {
     cut.job.parts = cut_into_pieces(&cut);
     choose_tile(&cut);

@@ -9,6 +9,8 @@ enum {
   DYNAMIC_PARTS_PER_WORKER = 64,
   MAX_DYNAMIC_SLOT_BYTES = 4 << 20,
   LAUNCHES_BETWEEN_TRIALS = 64,
+  JOB_BYTES = sizeof(gn_job) + 256, /* with the policy's own part */
+  ARGUMENT_BYTES = 256,
   LEAST_PARALLEL_ROW_BYTES = 16 << 10
 };
 
@@ -37,7 +39,11 @@ gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_p
   return (gn_job){
       .launch = launch,
       .worker = launch->kernel->workers[best_instruction_set()],
-      .pattern = {.arguments = launch->arguments, .strides = known_strides(launch, order), .is_left = order == GN_LAYOUT_LEFT},
+      .start = launch->kernel->start,
+      .row_bytes = launch->row_bytes,
+      .pattern = {.arguments = launch->arguments,
+                  .strides = known_strides(launch, order),
+                  .is_left = order == GN_LAYOUT_LEFT},
       .run = run,
       .items = items,
       .is_dynamic = launch->schedule == GN_DYNAMIC,
@@ -54,37 +60,50 @@ gn_status gn_job_reserve_slots(gn_job *job, gn_index count) {
   if (!job->slot_bytes) return GN_OK;
   job->slot_count = count;
   size_t bytes = 0;
-  if (!__builtin_mul_overflow((size_t)gn_index_max(count, 1), job->slot_bytes, &bytes)) job->slots = aligned_alloc(GN_CACHE_LINE, bytes);
+  if (!__builtin_mul_overflow((size_t)gn_index_max(count, 1), job->slot_bytes, &bytes))
+    job->slots = aligned_alloc(GN_CACHE_LINE, bytes);
   return job->slots ? GN_OK : gn_fail(GN_ERROR_MEMORY, "out of host memory for its reductions");
 }
 
-static char *row_of(const gn_job *job, gn_index slot) { return job->slots + (size_t)slot * job->slot_bytes + totals_room(job->launch); }
+static char *row_of(const gn_job *job, gn_index slot) {
+  return job->slots + (size_t)slot * job->slot_bytes + totals_room(job->launch);
+}
 
 /* Each copy doubles what is filled. */
 static void fill_array(char *array, const void *element, size_t element_bytes, gn_index length) {
   const size_t bytes = (size_t)length * element_bytes;
   if (bytes) memcpy(array, element, element_bytes);
-  for (size_t filled = element_bytes; filled < bytes; filled *= 2) memcpy(array + filled, array, filled < bytes - filled ? filled : bytes - filled);
+  for (size_t filled = element_bytes; filled < bytes; filled *= 2)
+    memcpy(array + filled, array, filled < bytes - filled ? filled : bytes - filled);
 }
 
 gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *spare) {
   const gn_launch *launch = job->launch;
   gn_part part = job->pattern;
   part.totals = job->slots ? job->slots + (size_t)slot * job->slot_bytes : spare->bytes;
-  launch->kernel->start(part.totals);
-  if (!launch->row_bytes) return part;
+  job->start(part.totals);
+  if (!job->row_bytes) return part;
 
   part.row = row_of(job, slot);
   for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
     if (result->array)
-      fill_array(part.row + result->array->row_offset, launch->arguments + result->clause->inner_offset, result->clause->bytes, result->length);
+      fill_array(part.row + result->array->row_offset, launch->arguments + result->clause->inner_offset,
+                 result->clause->bytes, result->length);
   return part;
+}
+
+/* The launching thread has just written these lines, and they take long to come one after another. */
+static void fetch_early(const void *data, size_t bytes) {
+  for (size_t done = 0; done < bytes; done += GN_CACHE_LINE / 2) __builtin_prefetch((const char *)data + done);
 }
 
 static void run_share_of_parts(void *context, int thread, int threads) {
   gn_job *job = context;
+  fetch_early(job, JOB_BYTES);
+  fetch_early(job->pattern.arguments, ARGUMENT_BYTES);
   if (job->is_dynamic) {
-    for (gn_index part; (part = atomic_fetch_add_explicit(&job->next_part, 1, memory_order_relaxed)) < job->parts;) job->run(job, part, thread);
+    for (gn_index part; (part = atomic_fetch_add_explicit(&job->next_part, 1, memory_order_relaxed)) < job->parts;)
+      job->run(job, part, thread);
     return;
   }
   const gn_share share = gn_even_share(job->first_shared_part, job->parts, thread, threads);
@@ -124,7 +143,8 @@ void gn_job_run_parts(gn_job *job) {
     for (gn_index part = 0; part < job->parts; part++) job->run(job, part, 0);
     return;
   }
-  if (job->items <= __atomic_load_n(&job->launch->kernel->memory->brief_items, __ATOMIC_RELAXED)) job->first_shared_part = run_while_brief(job);
+  if (job->items <= __atomic_load_n(&job->launch->kernel->memory->brief_items, __ATOMIC_RELAXED))
+    job->first_shared_part = run_while_brief(job);
   if (job->first_shared_part == job->parts) return;
   job->next_part = job->first_shared_part;
   gn_threads_run(threads, run_share_of_parts, job);
@@ -143,23 +163,29 @@ static void deliver_share_of_arrays(void *context, int thread, int threads) {
       const char *const other = row_of(job, slot) + result->array->row_offset;
       for (gn_index k = share.begin; k < share.end; k++) result->array->join(total + k * bytes, other + k * bytes);
     }
-    for (gn_index k = share.begin; k < share.end; k++) memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
+    for (gn_index k = share.begin; k < share.end; k++)
+      memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
   }
 }
 
 void gn_deliver_totals(const gn_launch *launch, const void *totals) {
   for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
-    if (!result->array && result->data) memcpy(result->data, (const char *)totals + result->clause->inner_offset, result->clause->bytes);
+    if (!result->array && result->data)
+      memcpy(result->data, (const char *)totals + result->clause->inner_offset, result->clause->bytes);
 }
 
 gn_status gn_job_finish(gn_job *job, gn_status status) {
   const gn_launch *launch = job->launch;
   if (status == GN_OK && job->slots) {
     if (job->slot_count == 0) gn_job_begin_part(job, 0, NULL);
-    for (gn_index slot = 1; slot < job->slot_count; slot++) launch->kernel->join(job->slots, job->slots + (size_t)slot * job->slot_bytes);
+    for (gn_index slot = 1; slot < job->slot_count; slot++)
+      __builtin_prefetch(job->slots + (size_t)slot * job->slot_bytes);
+    for (gn_index slot = 1; slot < job->slot_count; slot++)
+      launch->kernel->join(job->slots, job->slots + (size_t)slot * job->slot_bytes);
     gn_deliver_totals(launch, job->slots);
     if (launch->row_bytes)
-      gn_threads_run(launch->row_bytes < LEAST_PARALLEL_ROW_BYTES ? 1 : launch->runtime->host_threads, deliver_share_of_arrays, job);
+      gn_threads_run(launch->row_bytes < LEAST_PARALLEL_ROW_BYTES ? 1 : launch->runtime->host_threads,
+                     deliver_share_of_arrays, job);
   }
   free(job->slots);
   return status;

@@ -14,7 +14,11 @@ typedef void gn_part_runner(gn_job *job, gn_index part, int thread);
 /* Each policy's own job starts with this. */
 struct gn_job {
   const gn_launch *launch;
+
+  /* Copies of what every part needs: a thread pays a cache miss for each pointer that it follows. */
   gn_worker *worker;
+  void (*start)(void *totals);
+  size_t row_bytes;
   gn_part pattern; /* what all parts have in common */
   gn_part_runner *run;
   gn_index items, parts;
@@ -25,8 +29,8 @@ struct gn_job {
   gn_index slot_count;
 
   gn_index first_shared_part;
-  double first_part_seconds;
   _Alignas(GN_CACHE_LINE) _Atomic gn_index next_part;
+  double first_part_seconds;
 };
 
 /* Room for a kernel's totals, with the byte that ends them. */

@@ -1,5 +1,5 @@
-/* The members of a running team on the CPU. A team spreads over one or more threads; where a thread has several members,
- * they are fibers that take turns at collectives. */
+/* The members of a running team on the CPU. A team spreads over one or more threads; where a thread has several
+ * members, they are fibers that take turns at collectives. */
 #ifndef POLICIES_CPU_MEMBERS_H
 #define POLICIES_CPU_MEMBERS_H
 

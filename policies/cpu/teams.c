@@ -12,7 +12,7 @@ enum { MAX_FIBERS = 8192 }; /* each is two of the 65530 mappings that Linux allo
 
 typedef struct team_job {
   gn_job job;
-  const gn_team_policy *policy;
+  gn_team_policy policy;
   int crew_threads, crews;
   size_t scratch_capacity[2], crew_bytes;
   char *crew_memory; /* for each crew: a meeting place, offers, team scratch and thread scratch */
@@ -37,25 +37,31 @@ static int choose_crew_threads(const gn_team_policy *policy, int threads) {
   if (policy->team_size <= threads) return policy->team_size;
   /* Members must take turns anyway, and turns on one thread cost far less than barriers between threads. */
   const gn_index to_fill_machine = threads / gn_index_max(policy->league_size, 1);
-  return (int)gn_index_min(gn_index_max(to_fill_machine, gn_divide_up((gn_index)policy->team_size * threads, MAX_FIBERS)), threads);
+  return (int)gn_index_min(
+      gn_index_max(to_fill_machine, gn_divide_up((gn_index)policy->team_size * threads, MAX_FIBERS)), threads);
 }
 
 static size_t meeting_bytes(int team_size) {
-  return team_size == 1 ? 0 : gn_align_up(sizeof(gn_meeting_place) + (size_t)team_size * sizeof(gn_offer), GN_CACHE_LINE);
+  return team_size == 1 ? 0
+                        : gn_align_up(sizeof(gn_meeting_place) + (size_t)team_size * sizeof(gn_offer), GN_CACHE_LINE);
 }
 
-static char *memory_of(const team_job *teams, int crew) { return teams->crew_memory + (size_t)crew * teams->crew_bytes; }
+static char *memory_of(const team_job *teams, int crew) {
+  return teams->crew_memory + (size_t)crew * teams->crew_bytes;
+}
 
 /* Padding is always smaller than the piece that needs it, so twice the stated size is enough. */
 static gn_status allocate_crews(team_job *teams) {
-  const gn_team_policy *policy = teams->policy;
+  const gn_team_policy *policy = &teams->policy;
   teams->scratch_capacity[0] = gn_align_up(2 * policy->scratch_bytes, GN_CACHE_LINE);
   teams->scratch_capacity[1] = gn_align_up(2 * policy->thread_scratch_bytes, GN_CACHE_LINE);
-  teams->crew_bytes = meeting_bytes(policy->team_size) + teams->scratch_capacity[0] + (size_t)policy->team_size * teams->scratch_capacity[1];
+  teams->crew_bytes = meeting_bytes(policy->team_size) + teams->scratch_capacity[0] +
+                      (size_t)policy->team_size * teams->scratch_capacity[1];
   if (!teams->crew_bytes) return GN_OK;
   teams->crew_memory = aligned_alloc(GN_CACHE_LINE, (size_t)teams->crews * teams->crew_bytes);
   if (!teams->crew_memory)
-    return gn_fail(GN_ERROR_MEMORY, "out of host memory for %zu bytes of scratch", (size_t)teams->crews * teams->crew_bytes);
+    return gn_fail(GN_ERROR_MEMORY, "out of host memory for %zu bytes of scratch",
+                   (size_t)teams->crews * teams->crew_bytes);
   for (int crew = 0; crew < teams->crews && policy->team_size > 1; crew++) {
     gn_meeting_place *place = (gn_meeting_place *)memory_of(teams, crew);
     *place = (gn_meeting_place){.offers = (gn_offer *)(place + 1)};
@@ -64,18 +70,19 @@ static gn_status allocate_crews(team_job *teams) {
 }
 
 static void enlist(gn_cpu_member *member, team_job *teams, int crew, int rank, gn_household *household) {
-  const gn_team_policy *policy = teams->policy;
+  const gn_team_policy *policy = &teams->policy;
   const size_t *capacity = teams->scratch_capacity;
   char *const scratch = teams->crew_memory ? memory_of(teams, crew) + meeting_bytes(policy->team_size) : (char *)member;
   member->shown.scratch[0] = (gn_scratch){scratch, policy->scratch_bytes, 0, 0};
-  member->shown.scratch[1] = (gn_scratch){scratch + capacity[0] + (size_t)rank * capacity[1], policy->thread_scratch_bytes, 0, 0};
+  member->shown.scratch[1] =
+      (gn_scratch){scratch + capacity[0] + (size_t)rank * capacity[1], policy->thread_scratch_bytes, 0, 0};
   member->rank = rank;
   member->household = household;
   member->incident = &teams->incident;
 }
 
 static void play_part(team_job *teams, gn_cpu_member *member, gn_index index) {
-  const gn_team_policy *policy = teams->policy;
+  const gn_team_policy *policy = &teams->policy;
   const gn_share league = gn_even_share(0, policy->league_size, index, teams->job.parts);
   gn_totals_buffer spare;
   gn_part part = gn_job_begin_part(&teams->job, index * policy->team_size + member->rank, &spare);
@@ -83,7 +90,8 @@ static void play_part(team_job *teams, gn_cpu_member *member, gn_index index) {
   part.end[0] = league.end;
   part.team = (gn_team){0, policy->league_size, member->rank, policy->team_size, 1, &member->shown};
   /* The next team reuses the scratch; and fibers that go through the league together share what they load. */
-  part.waits_between_teams = member->household && (policy->scratch_bytes > 0 || teams->crew_threads < policy->team_size);
+  part.waits_between_teams =
+      member->household && (policy->scratch_bytes > 0 || teams->crew_threads < policy->team_size);
   teams->job.worker(&part);
 }
 
@@ -114,11 +122,13 @@ static void run_member(void *context, int local_rank) {
 
 static void run_share_of_crew(void *context, int thread, int granted) {
   team_job *teams = context;
-  const int team_size = teams->policy->team_size, crew_threads = (int)gn_index_min(teams->crew_threads, granted);
+  const int team_size = teams->policy.team_size, crew_threads = (int)gn_index_min(teams->crew_threads, granted);
   const gn_share ranks = gn_even_share(0, team_size, thread % crew_threads, crew_threads);
-  crew_share share = {.teams = teams, .crew = thread / crew_threads, .crews = granted / crew_threads, .first_rank = (int)ranks.begin};
+  crew_share share = {
+      .teams = teams, .crew = thread / crew_threads, .crews = granted / crew_threads, .first_rank = (int)ranks.begin};
   if (share.crew >= share.crews) return;
-  share.household = (gn_household){(gn_meeting_place *)memory_of(teams, share.crew), team_size, crew_threads, (int)(ranks.end - ranks.begin), 0};
+  share.household = (gn_household){(gn_meeting_place *)memory_of(teams, share.crew), team_size, crew_threads,
+                                   (int)(ranks.end - ranks.begin), 0};
 
   if (share.household.members == 1) {
     run_member(&share, 0);
@@ -128,15 +138,18 @@ static void run_share_of_crew(void *context, int thread, int granted) {
   }
 }
 
-static gn_status explain(const team_job *teams) {
+static gn_status explain(team_job *teams) {
   const char *name = teams->job.launch->kernel->name;
   gn_fault fault = teams->incident.fault;
   fault.kernel = name;
-  switch (teams->incident.mishap) {
+  switch (atomic_load(&teams->incident.mishap)) {
     case GN_OVERDRAWN: return gn_fail_with_fault(&fault);
     case GN_DESERTED:
-      return gn_fail(GN_ERROR_KERNEL, "kernel '%s': the threads of a team did not all reach the same barrier, reduction, scan or broadcast", name);
-    case GN_NO_STACKS: return gn_fail(GN_ERROR_MEMORY, "out of host memory for the stacks of a team of %d", teams->policy->team_size);
+      return gn_fail(
+          GN_ERROR_KERNEL,
+          "kernel '%s': the threads of a team did not all reach the same barrier, reduction, scan or broadcast", name);
+    case GN_NO_STACKS:
+      return gn_fail(GN_ERROR_MEMORY, "out of host memory for the stacks of a team of %d", teams->policy.team_size);
     default: return GN_OK;
   }
 }
@@ -144,7 +157,7 @@ static gn_status explain(const team_job *teams) {
 gn_status gn_cpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   const int threads = launch->runtime->host_threads;
   team_job teams = {.job = gn_job_for(launch, GN_LAYOUT_DEFAULT, policy->league_size, play_part_alone),
-                    .policy = policy,
+                    .policy = *policy,
                     .crew_threads = choose_crew_threads(policy, threads)};
   teams.crews = threads / teams.crew_threads;
   teams.job.parts = gn_job_part_count(&teams.job, teams.crews, policy->team_size);

@@ -2,16 +2,17 @@
 #include "policies/gpu/dispatch.h"
 #include "policies/gpu/gpu.h"
 #include "runtime/errors.h"
-#include "runtime/tune.h"
 
 enum {
   BLOCK_THREADS = 256,
-  MAX_LINE_THREADS = 64, /* along the fastest axis of a box, when the slower ones can fill the block */
-  EXACT_EXTENT = 8,      /* axes up to this long get exactly one thread for each index */
+  MAX_LINE_THREADS = 128, /* along a box's fastest axis; a stencil also wants neighbouring lines in its block */
+  LINE_STEP = 32,         /* threads along the fastest axis come in warps, and start at multiples of this */
+  EXACT_EXTENT = 8,       /* axes up to this long get exactly one thread for each index */
   LIGHT_STEPS = 4,
   LIGHT_REDUCING_STEPS = 8,
-  SCAN_THREAD_BYTES = 96, /* of staged values */
-  MAX_SCAN_STEPS = 15,
+  LIGHT_REDUCING_BOX_STEPS = 16, /* finding a box's tile takes divisions */
+  SCAN_THREAD_BYTES = 216,       /* of staged values */
+  MAX_SCAN_STEPS = 31,
   MAX_SCAN_SHARED_BYTES = 32 << 10
 };
 
@@ -30,6 +31,14 @@ static int threads_for(gn_index extent, int most) {
   return threads;
 }
 
+/* Long runs keep the memory's lines whole, so a line is cut into as few equal tiles as will do. */
+static int threads_for_line(gn_index extent, int most) {
+  if (extent < LINE_STEP || most < LINE_STEP) return threads_for(extent, most);
+  const gn_index each = gn_divide_up(extent, gn_divide_up(extent, most - most % LINE_STEP));
+  const int threads = (int)gn_divide_up(each, LINE_STEP) * LINE_STEP;
+  return threads - each > each / 4 ? threads_for(extent, most) : threads;
+}
+
 static void take_requested_tile(tiling *tiles, const gn_box_shape *box) {
   for (int a = 0; a < tiles->rank; a++) {
     const gn_index requested = box->tile[gn_dimension_at(box, a)];
@@ -40,15 +49,18 @@ static void take_requested_tile(tiling *tiles, const gn_box_shape *box) {
   }
 }
 
-static void fill_block(tiling *tiles) {
+static void fill_block(tiling *tiles, bool reduces) {
   gn_index slower_items = 1;
   for (int a = 1; a < tiles->rank; a++) slower_items *= tiles->extent[a];
   for (int a = 0; a < tiles->rank; a++) {
     if (tiles->threads[a]) continue;
-    int most = (int)gn_index_max(gn_tune("BLOCK", BLOCK_THREADS) / tiles->block_threads, 1);
-    if (a == 0 && slower_items >= BLOCK_THREADS / MAX_LINE_THREADS * tiles->steps) most = (int)gn_index_min(most, gn_tune("LINE", MAX_LINE_THREADS));
+    int most = (int)gn_index_max(BLOCK_THREADS / gn_index_max(tiles->block_threads, 1), 1);
+    if (a == 0 && !reduces && slower_items >= (gn_index)tiles->steps * (BLOCK_THREADS / MAX_LINE_THREADS))
+      most = (int)gn_index_min(most, MAX_LINE_THREADS);
     const int steps = a == gn_marching_axis(tiles->rank) ? tiles->steps : 1;
-    tiles->threads[a] = tiles->rank == 1 ? most : threads_for(gn_divide_up(tiles->extent[a], steps), most);
+    tiles->threads[a] = tiles->rank == 1 ? most
+                        : a == 0         ? threads_for_line(tiles->extent[a], most)
+                                         : threads_for(gn_divide_up(tiles->extent[a], steps), most);
     tiles->block_threads *= tiles->threads[a];
   }
 }
@@ -67,7 +79,11 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
   grid->tiles = 1;
   for (int a = 0; a < tiles->rank; a++) {
     const int items = tiles->threads[a] * (a == gn_marching_axis(tiles->rank) ? tiles->steps : 1);
-    grid->axes[a] = (gn_axis){tiles->begin[a], tiles->begin[a] + tiles->extent[a], gn_divide_up(tiles->extent[a], items)};
+    const gn_index count = gn_divide_up(tiles->extent[a], items);
+    /* A box that starts just inside an array, as a stencil's does, keeps its warps on the array's alignment. */
+    gn_index lead = a == 0 && tiles->rank > 1 && items % LINE_STEP == 0 ? tiles->begin[a] & (LINE_STEP - 1) : 0;
+    if (tiles->extent[a] + lead > count * items) lead = 0;
+    grid->axes[a] = (gn_axis){tiles->begin[a] - lead, tiles->begin[a], tiles->begin[a] + tiles->extent[a], count};
     grid->tiles *= grid->axes[a].tiles;
     shape |= (gn_index)(tiles->threads[a] - 1) << (GN_TILE_BITS * a);
   }
@@ -81,15 +97,20 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
 gn_status gn_gpu_run_box(gn_launch *launch, const gn_box_shape *box) {
   tiling tiles = axes_of(box);
   if (launch->kernel->source->is_light) {
-    tiles.steps = launch->result_count ? gn_tune("RSTEPS", LIGHT_REDUCING_STEPS) : gn_tune("STEPS", LIGHT_STEPS);
-    while (box->rank > 1 && tiles.steps > 1 && tiles.extent[gn_marching_axis(box->rank)] < 4 * (gn_index)tiles.steps) tiles.steps /= 2;
+    tiles.steps = !launch->result_count ? LIGHT_STEPS
+                  : box->rank == 1      ? LIGHT_REDUCING_STEPS
+                                        : LIGHT_REDUCING_BOX_STEPS;
+    while (box->rank > 1 && tiles.steps > 1 && tiles.extent[gn_marching_axis(box->rank)] < 4 * (gn_index)tiles.steps)
+      tiles.steps /= 2;
   }
   take_requested_tile(&tiles, box);
-  fill_block(&tiles);
+  fill_block(&tiles, launch->result_count > 0);
 
   gn_index_grid grid;
   describe(launch, &tiles, box->is_left, &grid);
-  gn_dispatch dispatch = {.grid = &grid.common, .block_threads = tiles.block_threads, .work = grid.tiles,
+  gn_dispatch dispatch = {.grid = &grid.common,
+                          .block_threads = tiles.block_threads,
+                          .work = grid.tiles,
                           .shared_bytes = launch->result_count ? GN_EXCHANGE_BYTES : 0};
   gn_place_rows(launch, &dispatch);
   return gn_dispatch_grid(launch, &dispatch);
@@ -99,20 +120,24 @@ gn_status gn_gpu_run_scan(gn_launch *launch, const gn_box_shape *range) {
   const size_t slot_bytes = gn_slot_bytes(launch->kernel->totals_bytes);
   const int warp_size = launch->gpu->limits.warp_size;
   tiling tiles = axes_of(range);
-  if (launch->kernel->source->is_light) tiles.steps = gn_tune("SSTEPS", (int)gn_index_min((gn_index)(SCAN_THREAD_BYTES / slot_bytes), MAX_SCAN_STEPS) | 1);
-  tiles.block_threads = gn_tune("SBLOCK", BLOCK_THREADS);
-  while (tiles.block_threads > warp_size && (size_t)tiles.block_threads * slot_bytes > MAX_SCAN_SHARED_BYTES) tiles.block_threads /= 2;
+  if (launch->kernel->source->is_light)
+    tiles.steps = (int)gn_index_min((gn_index)(SCAN_THREAD_BYTES / slot_bytes), MAX_SCAN_STEPS) | 1;
+  tiles.block_threads = BLOCK_THREADS;
+  while (tiles.block_threads > warp_size && (size_t)tiles.block_threads * slot_bytes > MAX_SCAN_SHARED_BYTES)
+    tiles.block_threads /= 2;
   tiles.threads[0] = tiles.block_threads;
 
   gn_index_grid grid;
   describe(launch, &tiles, true, &grid);
   grid.tiles = gn_index_max(grid.tiles, 1);
-  if (grid.tiles > launch->gpu->limits.max_blocks) return gn_fail(GN_ERROR_ARGUMENT, "its range is too long for a scan on this GPU");
+  if (grid.tiles > launch->gpu->limits.max_blocks)
+    return gn_fail(GN_ERROR_ARGUMENT, "its range is too long for a scan on this GPU");
   const gn_dispatch dispatch = {
       .grid = &grid.common,
       .block_threads = tiles.block_threads,
       .work = grid.tiles,
       .shared_bytes = GN_EXCHANGE_BYTES + (size_t)(tiles.block_threads * tiles.steps) * slot_bytes,
-      .scan_record_bytes = (size_t)(grid.tiles + gn_divide_up(grid.tiles, warp_size)) * gn_record_bytes(launch->kernel->totals_bytes)};
+      .scan_record_bytes =
+          (size_t)(grid.tiles + gn_divide_up(grid.tiles, warp_size)) * gn_record_bytes(launch->kernel->totals_bytes)};
   return gn_dispatch_grid(launch, &dispatch);
 }

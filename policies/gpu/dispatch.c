@@ -26,7 +26,8 @@ void gn_note_unaliased_views(gn_launch *launch) {
   for (int f = 0; f < launch->footprint_count; f++) views += launch->footprints[f].pointer_offset >= 0;
   if (views != launch->kernel->source->pointers) return; /* any other pointer might lead into a view */
   for (const gn_footprint *view = launch->footprints; view < launch->footprints + launch->footprint_count; view++)
-    if (view->pointer_offset >= 0 && !overlaps_another(launch, view)) gn_launch_add_fact(launch, GN_FACT_UNALIASED, NULL, view->pointer_offset);
+    if (view->pointer_offset >= 0 && !overlaps_another(launch, view))
+      gn_launch_add_fact(launch, GN_FACT_UNALIASED, NULL, view->pointer_offset);
 }
 
 static bool rows_are_shared(const gn_launch *launch, int block_threads) {
@@ -34,11 +35,13 @@ static bool rows_are_shared(const gn_launch *launch, int block_threads) {
 }
 
 void gn_place_rows(gn_launch *launch, gn_dispatch *dispatch) {
-  if (rows_are_shared(launch, dispatch->block_threads)) dispatch->shared_bytes += launch->row_bytes * (size_t)dispatch->block_threads;
+  if (rows_are_shared(launch, dispatch->block_threads))
+    dispatch->shared_bytes += launch->row_bytes * (size_t)dispatch->block_threads;
 }
 
 static size_t row_bytes_per_block(const gn_launch *launch, const gn_dispatch *dispatch) {
-  return launch->row_bytes * (rows_are_shared(launch, dispatch->block_threads) ? 1 : 1 + (size_t)dispatch->block_threads);
+  return launch->row_bytes *
+         (rows_are_shared(launch, dispatch->block_threads) ? 1 : 1 + (size_t)dispatch->block_threads);
 }
 
 /* Blocks that hold memory or must be joined at the end are kept few; otherwise the hardware schedules all the work. */
@@ -78,40 +81,50 @@ static void collect_results(const gn_launch *launch) {
   const char *staged = launch->stream->results.data;
   for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++) {
     const gn_index bytes = (gn_index)result->clause->bytes;
-    for (gn_index k = 0; k < result->length && result->is_on_host; k++) memcpy(result->data + k * result->stride * bytes, staged + k * bytes, (size_t)bytes);
+    for (gn_index k = 0; k < result->length && result->is_on_host; k++)
+      memcpy(result->data + k * result->stride * bytes, staged + k * bytes, (size_t)bytes);
     staged += staged_bytes(result);
   }
 }
 
 static gn_status lay_out_workspace(const gn_launch *launch, const gn_dispatch *dispatch, int blocks) {
   gn_stream stream = launch->stream;
-  const size_t slots = dispatch->scan_record_bytes ? dispatch->scan_record_bytes : (size_t)blocks * gn_slot_bytes(launch->kernel->totals_bytes);
+  const size_t slots = dispatch->scan_record_bytes ? dispatch->scan_record_bytes
+                                                   : (size_t)blocks * gn_slot_bytes(launch->kernel->totals_bytes);
   const size_t rows_offset = gn_align_up(GN_WORKSPACE_HEADER_BYTES + slots, WORKSPACE_ALIGNMENT);
-  const size_t scratch_offset = gn_align_up(rows_offset + (size_t)blocks * row_bytes_per_block(launch, dispatch), WORKSPACE_ALIGNMENT);
-  GN_TRY(gn_stream_reserve(stream, scratch_offset + (size_t)blocks * dispatch->block_scratch_bytes, all_staged_bytes(launch)));
+  const size_t scratch_offset =
+      gn_align_up(rows_offset + (size_t)blocks * row_bytes_per_block(launch, dispatch), WORKSPACE_ALIGNMENT);
+  GN_TRY(gn_stream_reserve(stream, scratch_offset + (size_t)blocks * dispatch->block_scratch_bytes,
+                           all_staged_bytes(launch)));
 
   char *const workspace = stream->workspace.data;
   *dispatch->grid = (gn_grid){workspace, stream->mailbox, workspace + rows_offset, launch->row_bytes, 0};
   if (dispatch->block_scratch) *dispatch->block_scratch = workspace + scratch_offset;
   if (!dispatch->scan_record_bytes || blocks == 1) return GN_OK;
-  return gn_stream_queued(stream, launch->gpu->driver->zero(workspace + GN_WORKSPACE_HEADER_BYTES, slots, stream->native), "clearing a scan's records");
+  return gn_stream_queued(stream,
+                          launch->gpu->driver->zero(workspace + GN_WORKSPACE_HEADER_BYTES, slots, stream->native),
+                          "clearing a scan's records");
 }
 
-static gn_status queue(const gn_launch *launch, const gn_dispatch *dispatch, const gn_gpu_function *function, int blocks) {
+static gn_status queue(const gn_launch *launch, const gn_dispatch *dispatch, const gn_gpu_function *function,
+                       int blocks) {
   gn_stream stream = launch->stream;
   GN_TRY(lay_out_workspace(launch, dispatch, blocks));
   stage_results(launch);
 
   /* Output is printed, and all of a scan is done, only once the kernel has ended. */
-  const bool waits = all_staged_bytes(launch) > 0, posts = waits && !dispatch->scan_record_bytes && !launch->kernel->source->prints;
+  const bool waits = all_staged_bytes(launch) > 0,
+             posts = waits && !dispatch->scan_record_bytes && !launch->kernel->source->prints;
   if (posts) {
     if (++stream->sequence == 0) stream->sequence = 1;
     dispatch->grid->sequence = stream->sequence;
   }
-  const int code = gn_gpu_launch_function(function, blocks, dispatch->shared_bytes, dispatch->grid, launch->arguments, stream->native);
+  const int code = gn_gpu_launch_function(function, blocks, dispatch->shared_bytes, dispatch->grid, launch->arguments,
+                                          stream->native);
   if (!code || stream->suspect_count == 0) gn_stream_suspect(stream, launch->kernel->name);
   if (code && !launch->gpu->driver->is_kernel_fault(code))
-    return gn_fail(GN_ERROR_DEVICE, "kernel '%s' could not be launched: %s", launch->kernel->name, launch->gpu->driver->describe(code));
+    return gn_fail(GN_ERROR_DEVICE, "kernel '%s' could not be launched: %s", launch->kernel->name,
+                   launch->gpu->driver->describe(code));
   GN_TRY(gn_stream_queued(stream, code, "launching it"));
   if (!waits) return GN_OK;
 
@@ -128,7 +141,8 @@ gn_status gn_dispatch_grid(gn_launch *launch, const gn_dispatch *dispatch) {
   gn_define(launch, "rows_are_shared", rows_are_shared(launch, dispatch->block_threads));
 
   gn_gpu_function *function = NULL;
-  const gn_status found = gn_gpu_find_function(launch->gpu, &compiled, &launch->specialisation, &kernel->memory->gpu_functions, &function);
+  const gn_status found =
+      gn_gpu_find_function(launch->gpu, &compiled, &launch->specialisation, &kernel->memory->gpu_functions, &function);
   if (found == GN_ERROR_DEVICE) GN_TRY(gn_streams_finish_all()); /* an earlier kernel's fault is the likelier cause */
   GN_TRY(found);
 

@@ -1,11 +1,10 @@
 /* Choosing the shape of teams on a GPU, and where their scratch goes. */
 #include "policies/gpu/dispatch.h"
 #include "policies/gpu/gpu.h"
-#include "runtime/tune.h"
 
 enum {
   AUTO_VECTOR_LENGTH = 8, /* coalesces, and wastes few lanes on a short loop */
-  LEAST_TEAM_THREADS = 128,
+  DEFAULT_TEAM_THREADS = 128,
   PACKED_BLOCK_THREADS = 128,
   ROOMY_SHARED_BYTES = 48 << 10 /* several blocks of this size fit on a processor */
 };
@@ -15,7 +14,8 @@ enum {
 static gn_scratch_plan plan_scratch(const gn_launch *launch, size_t stated) {
   const gn_device_source *source = launch->kernel->source;
   if (!stated || !source->scratch_takes) return (gn_scratch_plan){.stated = stated};
-  const size_t alignment = (size_t)source->scratch_alignment, padding = (size_t)(source->scratch_takes - 1) * (alignment - 1);
+  const size_t alignment = (size_t)source->scratch_alignment,
+               padding = (size_t)(source->scratch_takes - 1) * (alignment - 1);
   const size_t capacity = stated + (source->scratch_takes < GN_UNBOUNDED_TAKES && padding < stated ? padding : stated);
   return (gn_scratch_plan){.stated = stated, .stride = gn_align_up(capacity, alignment) | alignment};
 }
@@ -36,13 +36,16 @@ static int choose_vector_length(const gn_gpu_limits *limits, const gn_team_polic
 gn_team_sizes gn_gpu_team_sizes(const gn_launch *launch, const gn_team_policy *policy) {
   const gn_gpu_limits *limits = &launch->gpu->limits;
   const int lanes = choose_vector_length(limits, policy);
-  gn_team_sizes sizes = {gn_tune("TEAM", LEAST_TEAM_THREADS) / lanes, GN_MAX_BLOCK_THREADS / lanes, lanes};
+  gn_team_sizes sizes = {DEFAULT_TEAM_THREADS / lanes, GN_MAX_BLOCK_THREADS / lanes, lanes};
   if (!policy->scratch_bytes && !policy->thread_scratch_bytes) return sizes;
 
-  const size_t for_team = shared_bytes_of_team(launch, policy, 0), for_thread = shared_bytes_of_team(launch, policy, 1) - for_team;
+  const size_t for_team = shared_bytes_of_team(launch, policy, 0),
+               for_thread = shared_bytes_of_team(launch, policy, 1) - for_team;
   if (for_thread && for_team + for_thread <= (size_t)limits->max_shared_bytes)
-    sizes.largest = (int)gn_index_min(sizes.largest, (gn_index)(((size_t)limits->max_shared_bytes - for_team) / for_thread));
-  while (sizes.recommended * lanes > limits->warp_size && (size_t)sizes.recommended * for_thread > ROOMY_SHARED_BYTES) sizes.recommended /= 2;
+    sizes.largest =
+        (int)gn_index_min(sizes.largest, (gn_index)(((size_t)limits->max_shared_bytes - for_team) / for_thread));
+  while (sizes.recommended * lanes > limits->warp_size && (size_t)sizes.recommended * for_thread > ROOMY_SHARED_BYTES)
+    sizes.recommended /= 2;
   sizes.recommended = (int)gn_index_min(sizes.recommended, sizes.largest);
   return sizes;
 }
@@ -70,9 +73,10 @@ static bool place_scratch(const gn_launch *launch, gn_scratch_plan *plan, int ow
 
 gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   const int teams_per_block = count_teams_per_block(launch, policy);
-  gn_team_grid grid = {.league_size = policy->league_size,
-                       .kernel = launch->kernel->name,
-                       .scratch = {plan_scratch(launch, policy->scratch_bytes), plan_scratch(launch, policy->thread_scratch_bytes)}};
+  gn_team_grid grid = {
+      .league_size = policy->league_size,
+      .kernel = launch->kernel->name,
+      .scratch = {plan_scratch(launch, policy->scratch_bytes), plan_scratch(launch, policy->thread_scratch_bytes)}};
   gn_dispatch dispatch = {.grid = &grid.common,
                           .block_threads = teams_per_block * policy->team_size * policy->vector_length,
                           .work = gn_divide_up(policy->league_size, teams_per_block),

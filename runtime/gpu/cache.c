@@ -1,4 +1,5 @@
-/* An entry is a header, the key and the image. The whole key is compared on loading, so its hash only names the file. */
+/* An entry is a header, the key and the image. The whole key is compared on loading, so its hash only names the file.
+ */
 #include "runtime/gpu/cache.h"
 
 #include <fcntl.h>
@@ -25,12 +26,14 @@ static bool entry_path(gn_bytes key, char path[PATH_MAX]) {
   const char *root = setting("GRANUM_CACHE_DIR"), *below = "";
   if (!root && (root = setting("XDG_CACHE_HOME"))) below = "/granum";
   if (!root && (root = setting("HOME"))) below = "/.cache/granum";
-  return root && snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", root, below, gn_hash(key.data, key.size)) < PATH_MAX;
+  return root &&
+         snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", root, below, gn_hash(key.data, key.size)) < PATH_MAX;
 }
 
 /* An image is code, so one that another user could have written is never loaded. */
 static bool is_trusted(const struct stat *file) {
-  return S_ISREG(file->st_mode) && (file->st_uid == geteuid() || file->st_uid == 0) && !(file->st_mode & (S_IWGRP | S_IWOTH));
+  return S_ISREG(file->st_mode) && (file->st_uid == geteuid() || file->st_uid == 0) &&
+         !(file->st_mode & (S_IWGRP | S_IWOTH));
 }
 
 static gn_bytes read_trusted_file(const char *path) {
@@ -39,7 +42,8 @@ static gn_bytes read_trusted_file(const char *path) {
   if (descriptor < 0) return contents;
   struct stat file;
   if (fstat(descriptor, &file) == 0 && is_trusted(&file)) contents.data = malloc((size_t)file.st_size + 1);
-  if (contents.data && read(descriptor, contents.data, (size_t)file.st_size) == file.st_size) contents.size = (size_t)file.st_size;
+  if (contents.data && read(descriptor, contents.data, (size_t)file.st_size) == file.st_size)
+    contents.size = (size_t)file.st_size;
   close(descriptor);
   return contents;
 }
@@ -49,7 +53,8 @@ static bool holds_image_for(gn_bytes entry, gn_bytes key) {
   if (!entry.data || entry.size <= image_start) return false;
   const size_t image_size = entry.size - image_start;
   const header expected = {key.size, image_size, gn_hash(entry.data + image_start, image_size)};
-  return memcmp(entry.data, &expected, sizeof expected) == 0 && memcmp(entry.data + sizeof expected, key.data, key.size) == 0;
+  return memcmp(entry.data, &expected, sizeof expected) == 0 &&
+         memcmp(entry.data + sizeof expected, key.data, key.size) == 0;
 }
 
 bool gn_cache_load(gn_bytes key, gn_bytes *image) {
@@ -73,7 +78,9 @@ static void make_parent_folders(char *path) {
   }
 }
 
-static bool write_all(int descriptor, const void *data, size_t size) { return write(descriptor, data, size) == (ssize_t)size; }
+static bool write_all(int descriptor, const void *data, size_t size) {
+  return write(descriptor, data, size) == (ssize_t)size;
+}
 
 void gn_cache_store(gn_bytes key, gn_bytes image) {
   char path[PATH_MAX], temporary[PATH_MAX];

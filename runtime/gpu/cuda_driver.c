@@ -22,7 +22,7 @@ static struct { FUNCTIONS(GN_SYMBOL_MEMBER) } api;
 
 static const char *describe(int code) {
   const char *text = NULL;
-  return api.cuGetErrorString(code, &text) == CUDA_SUCCESS ? text : "unknown CUDA error";
+  return api.cuGetErrorString((CUresult)code, &text) == CUDA_SUCCESS ? text : "unknown CUDA error";
 }
 
 static bool is_kernel_fault(int code) {
@@ -91,7 +91,8 @@ static int load_function(const void *image, const char *name, int max_shared_byt
   CUmodule module = NULL;
   CUresult code = api.cuModuleLoadData(&module, image);
   if (!code) code = api.cuModuleGetFunction((CUfunction *)function, module, name);
-  if (!code) code = api.cuFuncSetAttribute(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, max_shared_bytes);
+  if (!code)
+    code = api.cuFuncSetAttribute(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, max_shared_bytes);
   return (int)code;
 }
 
@@ -106,9 +107,13 @@ static int launch(void *function, const gn_gpu_launch *shape, void *stream) {
 
 static int enter(void *context) { return (int)api.cuCtxSetCurrent(context); }
 static int release(void *data, void *stream) { return (int)api.cuMemFreeAsync((CUdeviceptr)data, stream); }
-static int allocate_pinned(void **data, size_t bytes) { return (int)api.cuMemHostAlloc(data, bytes, CU_MEMHOSTALLOC_PORTABLE); }
+static int allocate_pinned(void **data, size_t bytes) {
+  return (int)api.cuMemHostAlloc(data, bytes, CU_MEMHOSTALLOC_PORTABLE);
+}
 static int release_pinned(void *data) { return (int)api.cuMemFreeHost(data); }
-static int zero(void *data, size_t bytes, void *stream) { return (int)api.cuMemsetD8Async((CUdeviceptr)data, 0, bytes, stream); }
+static int zero(void *data, size_t bytes, void *stream) {
+  return (int)api.cuMemsetD8Async((CUdeviceptr)data, 0, bytes, stream);
+}
 static int copy(void *to, const void *from, size_t bytes, void *stream) {
   return (int)api.cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, stream);
 }

@@ -1,14 +1,24 @@
 // granum-cc writes C, with macros wherever C++ would read it differently. GPU compilers take C++, so this is what those
 // macros mean to them.
-template <class T> struct gn_unreferenced { using type = T; };
-template <class T> struct gn_unreferenced<T &> { using type = T; };
-template <class T> using gn_type = typename gn_unreferenced<T>::type;
+template <class T>
+struct gn_unreferenced {
+  using type = T;
+};
+template <class T>
+struct gn_unreferenced<T &> {
+  using type = T;
+};
+template <class T>
+using gn_type = typename gn_unreferenced<T>::type;
 
 // Converts to any pointer type, as C's void * does.
 struct gn_any_pointer {
   const volatile void *address;
   explicit constexpr gn_any_pointer(const volatile void *pointer) : address(pointer) {}
-  template <class T> operator T *() const { return (T *)address; }
+  template <class T>
+  operator T *() const {
+    return (T *)address;
+  }
 };
 
 #define GN_BOOL bool

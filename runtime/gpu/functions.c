@@ -36,16 +36,21 @@ static int compare_functions(const void *left, const void *right) {
   return 0;
 }
 
-static gn_gpu_function *look_up(const gn_gpu_function *key, void *const *known) {
+static gn_gpu_function *look_up(const gn_gpu_function *key, gn_gpu_functions *known) {
+  gn_gpu_function *latest = __atomic_load_n(&known->latest, __ATOMIC_ACQUIRE);
+  if (latest && compare_functions(key, latest) == 0) return latest;
+
   pthread_rwlock_rdlock(&known_lock);
-  gn_gpu_function *const *node = tfind(key, known, compare_functions);
+  gn_gpu_function *const *node = tfind(key, &known->tree, compare_functions);
   gn_gpu_function *function = node ? *node : NULL;
   pthread_rwlock_unlock(&known_lock);
+  if (function) __atomic_store_n(&known->latest, function, __ATOMIC_RELEASE);
   return function;
 }
 
 /* The source, under a comment that holds all else that the image depends on: together they are the cache's key. */
-static gn_status write_source(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation, gn_bytes *source) {
+static gn_status write_source(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation,
+                              gn_bytes *source) {
   const gn_gpu_compiler *compiler = gpu->driver->compiler;
   FILE *text = open_memstream(&source->data, &source->size);
   if (!text) return gn_fail(GN_ERROR_MEMORY, "out of memory");
@@ -79,14 +84,14 @@ static gn_status load_or_compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel,
   return status;
 }
 
-static gn_status remember(const gn_gpu_function *built, void **known, gn_gpu_function **function) {
+static gn_status remember(const gn_gpu_function *built, gn_gpu_functions *known, gn_gpu_function **function) {
   const size_t fact_bytes = (size_t)built->fact_count * sizeof(gn_fact);
   gn_gpu_function *kept = malloc(sizeof *kept + fact_bytes);
   if (!kept) return gn_fail(GN_ERROR_MEMORY, "out of memory");
   memcpy(kept, built, sizeof *kept);
   kept->facts = memcpy(kept + 1, built->facts, fact_bytes);
   pthread_rwlock_wrlock(&known_lock);
-  const bool is_kept = tsearch(kept, known, compare_functions);
+  const bool is_kept = tsearch(kept, &known->tree, compare_functions);
   pthread_rwlock_unlock(&known_lock);
   if (!is_kept) {
     free(kept);
@@ -97,7 +102,7 @@ static gn_status remember(const gn_gpu_function *built, void **known, gn_gpu_fun
 }
 
 gn_status gn_gpu_find_function(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation,
-                               void **known, gn_gpu_function **function) {
+                               gn_gpu_functions *known, gn_gpu_function **function) {
   gn_gpu_function wanted = {.gpu = gpu,
                             .block_threads = specialisation->block_threads,
                             .fact_count = specialisation->fact_count,
@@ -132,8 +137,8 @@ int gn_gpu_resident_blocks(gn_gpu_function *function, size_t shared_bytes) {
   return blocks;
 }
 
-int gn_gpu_launch_function(const gn_gpu_function *function, int blocks, size_t shared_bytes, void *grid, char *arguments,
-                           void *native_stream) {
+int gn_gpu_launch_function(const gn_gpu_function *function, int blocks, size_t shared_bytes, void *grid,
+                           char *arguments, void *native_stream) {
   void *parameters[2 + GN_MAX_FACTS];
   int count = 0;
   parameters[count++] = grid;

@@ -19,8 +19,8 @@ static const struct {
   const char *text;
   int since; /* 100 * major + minor */
 } fixed_options[] = {
-    {"-std=c++20", 0}, {"-default-device", 0}, {"-lineinfo", 0}, {"-w", 0},
-    {"-minimal", 1204},  /* skips headers that take a quarter of a small kernel's compile time */
+    {"-std=c++20", 0},   {"-default-device", 0}, {"-lineinfo", 0},
+    {"-w", 0},           {"-minimal", 1204}, /* skips headers that take a quarter of a small kernel's compile time */
     {"-no-cache", 1209}, /* Granum has its own, and this one starts the driver even for a check at build time */
 };
 enum { FIXED_OPTIONS = sizeof fixed_options / sizeof *fixed_options };
@@ -40,7 +40,8 @@ static gn_status load(void) {
   api.nvrtcVersion(&major, &minor);
   version = 100 * major + minor;
   int length = snprintf(description, sizeof description, "NVRTC %d", version);
-  for (int o = 0; o < FIXED_OPTIONS; o++) length += snprintf(description + length, sizeof description - (size_t)length, " %s", fixed_options[o].text);
+  for (int o = 0; o < FIXED_OPTIONS; o++)
+    length += snprintf(description + length, sizeof description - (size_t)length, " %s", fixed_options[o].text);
   return GN_OK;
 }
 

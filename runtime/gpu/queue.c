@@ -22,16 +22,19 @@ void gn_stream_suspect(gn_stream stream, const char *kernel) {
 
 static gn_status blame_suspects(gn_stream stream, int driver_code, const char *action) {
   const gn_gpu_driver *driver = stream->gpu->driver;
-  if (stream->suspect_count == 0 || !driver->is_kernel_fault(driver_code)) return gn_gpu_check(stream->gpu, driver_code, action);
+  if (stream->suspect_count == 0 || !driver->is_kernel_fault(driver_code))
+    return gn_gpu_check(stream->gpu, driver_code, action);
   if (stream->suspect_count == 1)
-    return gn_fail(GN_ERROR_DEVICE, "kernel '%s' faulted on the GPU: %s", stream->suspects[0], driver->describe(driver_code));
+    return gn_fail(GN_ERROR_DEVICE, "kernel '%s' faulted on the GPU: %s", stream->suspects[0],
+                   driver->describe(driver_code));
 
   char list[SUSPECT_LIST_BYTES] = "";
   size_t length = 0;
   for (int k = 0; k < stream->suspect_count && k < GN_REMEMBERED_KERNELS && length < sizeof list; k++)
     length += (size_t)snprintf(list + length, sizeof list - length, "%s'%s'", k ? ", " : "", stream->suspects[k]);
-  return gn_fail(GN_ERROR_DEVICE, "one of the kernels %s%s faulted on the GPU: %s; a gn_fence() after each tells which", list,
-                 stream->suspect_count > GN_REMEMBERED_KERNELS ? " or a later one" : "", driver->describe(driver_code));
+  return gn_fail(GN_ERROR_DEVICE, "one of the kernels %s%s faulted on the GPU: %s; a gn_fence() after each tells which",
+                 list, stream->suspect_count > GN_REMEMBERED_KERNELS ? " or a later one" : "",
+                 driver->describe(driver_code));
 }
 
 gn_status gn_stream_queued(gn_stream stream, int driver_code, const char *action) {
@@ -48,7 +51,8 @@ gn_status gn_fail_with_fault(const gn_fault *fault) {
 
 static gn_status clear_workspace_header(gn_stream stream) {
   if (!stream->workspace.data) return GN_OK;
-  return gn_stream_queued(stream, stream->gpu->driver->zero(stream->workspace.data, GN_WORKSPACE_HEADER_BYTES, stream->native),
+  return gn_stream_queued(stream,
+                          stream->gpu->driver->zero(stream->workspace.data, GN_WORKSPACE_HEADER_BYTES, stream->native),
                           "clearing a workspace");
 }
 
@@ -88,7 +92,8 @@ static size_t grown_size(const gn_buffer *buffer, size_t needed) {
 static gn_status grow_workspace(gn_stream stream, size_t needed) {
   const size_t bytes = grown_size(&stream->workspace, needed);
   void *data = NULL;
-  GN_TRY(gn_stream_queued(stream, gn_gpu_allocate(stream->gpu, &data, bytes, stream->native), "allocating its workspace"));
+  GN_TRY(
+      gn_stream_queued(stream, gn_gpu_allocate(stream->gpu, &data, bytes, stream->native), "allocating its workspace"));
   if (stream->workspace.data) stream->gpu->driver->release(stream->workspace.data, stream->native);
   stream->workspace = (gn_buffer){data, bytes};
   return clear_workspace_header(stream);
@@ -97,7 +102,8 @@ static gn_status grow_workspace(gn_stream stream, size_t needed) {
 static gn_status grow_results(gn_stream stream, size_t needed) {
   const size_t bytes = grown_size(&stream->results, needed);
   void *data = NULL;
-  GN_TRY(gn_stream_queued(stream, stream->gpu->driver->allocate_pinned(&data, bytes), "allocating room for its results"));
+  GN_TRY(
+      gn_stream_queued(stream, stream->gpu->driver->allocate_pinned(&data, bytes), "allocating room for its results"));
   if (stream->results.data) stream->gpu->driver->release_pinned(stream->results.data);
   stream->results = (gn_buffer){data, bytes};
   return GN_OK;

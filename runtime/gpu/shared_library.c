@@ -12,7 +12,8 @@ gn_status gn_load_symbols(const char *file, const char *folder, const gn_symbol 
   if (!library) {
     gn_record_error("%s", dlerror());
     char path[PATH_MAX];
-    if (folder && snprintf(path, sizeof path, "%s/%s", folder, file) < (int)sizeof path) library = dlopen(path, RTLD_LAZY);
+    if (folder && snprintf(path, sizeof path, "%s/%s", folder, file) < (int)sizeof path)
+      library = dlopen(path, RTLD_LAZY);
     if (!library) return GN_ERROR_BACKEND;
   }
   for (; symbols->name; symbols++) {

@@ -20,7 +20,8 @@ static void write_constants(FILE *text, const gn_specialisation *specialisation)
     const gn_fact *fact = &specialisation->facts[f];
     if (fact->kind == GN_FACT_CONSTANT) fprintf(text, "#define gn_jit_%s %" PRId64 "\n", fact->name, fact->value);
     /* granum-cc casts each use to the clause's type, so the bits are all that matter. */
-    if (fact->kind == GN_FACT_FIXED) fprintf(text, "#define gn_fixed_%s %" PRIu64 "UL\n", fact->name, (uint64_t)fact->value);
+    if (fact->kind == GN_FACT_FIXED)
+      fprintf(text, "#define gn_fixed_%s %" PRIu64 "UL\n", fact->name, (uint64_t)fact->value);
   }
 }
 
@@ -41,7 +42,8 @@ static void write_pins(FILE *text, const gn_specialisation *specialisation) {
 void gn_write_kernel_source(FILE *text, const gn_gpu_compiler *compiler, int warp_size, const gn_gpu_kernel *kernel,
                             const gn_specialisation *specialisation) {
   gn_write_preludes(text, compiler);
-  fprintf(text, "#define gn_jit_warp_size %d\n#define gn_jit_block_threads %d\n", warp_size, specialisation->block_threads);
+  fprintf(text, "#define gn_jit_warp_size %d\n#define gn_jit_block_threads %d\n", warp_size,
+          specialisation->block_threads);
   fprintf(text, "#define GN_JIT_NAME %s" GN_ENTRY_SUFFIX "\n", kernel->name);
   fprintf(text, "#define GN_JIT_ARGUMENT_BYTES %zu\n", kernel->argument_bytes);
   write_constants(text, specialisation);

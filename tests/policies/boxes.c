@@ -9,11 +9,12 @@ static gn_index number_along(gn_index so_far, const numbering *box, int d, gn_in
   return so_far * (box->end[d] - box->begin[d] + 2) + i - box->begin[d] + 1;
 }
 
-#define VISITING_KERNEL(name, number, ...)                                                                      \
-  static GN_BOX_KERNEL(name, (__VA_ARGS__), value(numbering, box), view(int, 1, visits), reduce(sum, gn_index, total)) { \
-    const gn_index cell = number;                                                                               \
-    GN_AT(visits, cell) += 1;                                                                                   \
-    *total += cell;                                                                                             \
+#define VISITING_KERNEL(name, number, ...)                                               \
+  static GN_BOX_KERNEL(name, (__VA_ARGS__), value(numbering, box), view(int, 1, visits), \
+                       reduce(sum, gn_index, total)) {                                   \
+    const gn_index cell = number;                                                        \
+    GN_AT(visits, cell) += 1;                                                            \
+    *total += cell;                                                                      \
   }
 #define NUMBER_2 number_along(number_along(0, &box, 0, i), &box, 1, j)
 #define NUMBER_3 number_along(NUMBER_2, &box, 2, k)
@@ -35,7 +36,8 @@ static bool is_inside(const numbering *box, int rank, gn_index cell) {
 }
 
 static void check_visits(gn_box_policy policy) {
-  static gn_status (*const kernels[])(gn_box_policy, numbering, GN_VIEW(int, 1), gn_index *) = {visit_2, visit_3, visit_4, visit_5, visit_6};
+  static gn_status (*const kernels[])(gn_box_policy, numbering, GN_VIEW(int, 1), gn_index *) = {
+      visit_2, visit_3, visit_4, visit_5, visit_6};
   const int rank = policy.begin_rank;
   numbering box = {{0}, {0}};
   gn_index cells = 1, total = -1, expected_total = 0;
@@ -54,7 +56,8 @@ static void check_visits(gn_box_policy policy) {
 
 static void check_random_boxes(int rank, gn_index longest) {
   for (int trial = 0; trial < 16; trial++) {
-    gn_box_policy policy = {.begin_rank = rank, .end_rank = rank, .order = (gn_layout)(trial % 3), .schedule = (gn_schedule)(trial / 8)};
+    gn_box_policy policy = {
+        .begin_rank = rank, .end_rank = rank, .order = (gn_layout)(trial % 3), .schedule = (gn_schedule)(trial / 8)};
     const gn_index long_dimension = random_between(0, rank - 1);
     for (int d = 0; d < rank; d++) {
       policy.begin[d] = random_between(-9, 9) * (trial == 5 ? (gn_index)1 << 33 : 1);
@@ -113,7 +116,9 @@ Test(boxes, any_mix_of_layouts_and_order_gives_the_same) {
 }
 
 Test(boxes, bad_policies_are_errors) {
-  assert_fails(sum_indices(gn_box((0, 0, 0), (1, 1, 1)), NULL, NULL), GN_ERROR_ARGUMENT, "sum_indices", "2 indices", "3 lower");
-  assert_fails(sum_indices(gn_box((0, 0), (1, 1), .tile = {-1}), NULL, NULL), GN_ERROR_ARGUMENT, "sum_indices", ".tile");
+  assert_fails(sum_indices(gn_box((0, 0, 0), (1, 1, 1)), NULL, NULL), GN_ERROR_ARGUMENT, "sum_indices", "2 indices",
+               "3 lower");
+  assert_fails(sum_indices(gn_box((0, 0), (1, 1), .tile = {-1}), NULL, NULL), GN_ERROR_ARGUMENT, "sum_indices",
+               ".tile");
   assert_fails(sum_indices(gn_box((0, 0), (1L << 40, 1L << 40)), NULL, NULL), GN_ERROR_ARGUMENT, "sum_indices", "2^62");
 }

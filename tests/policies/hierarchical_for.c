@@ -9,7 +9,9 @@ static gn_index triangle(gn_index n) { return n * (n - 1) / 2; }
 
 static GN_TEAM_KERNEL(number_threads, team, view(gn_index, 1, numbers)) {
   const gn_index number = team.league_rank * team.team_size + team.team_rank;
-  GN_ONCE_PER_THREAD(team) { GN_AT(numbers, number) += number + 1; }
+  GN_ONCE_PER_THREAD(team) {
+    GN_AT(numbers, number) += number + 1;
+  }
 }
 
 Test(hierarchical_for, every_thread_of_every_team_runs_once) {
@@ -36,21 +38,27 @@ static gn_index end_row(gn_team team, gn_index rows) {
 static GN_TEAM_KERNEL(number_by_threads, team, value(sizes, n), view(gn_index, 1, cells)) {
   for (gn_index x = first_row(team, n.x); x < end_row(team, n.x); x++) {
     GN_TEAM_FOR(team, y, 0, n.y) {
-      GN_ONCE_PER_THREAD(team) { GN_AT(cells, x * n.y + y) += x * n.y + y + 1; }
+      GN_ONCE_PER_THREAD(team) {
+        GN_AT(cells, x * n.y + y) += x * n.y + y + 1;
+      }
     }
   }
 }
 
 static GN_TEAM_KERNEL(number_by_all_lanes, team, value(sizes, n), view(gn_index, 1, cells)) {
   for (gn_index x = first_row(team, n.x); x < end_row(team, n.x); x++) {
-    GN_TEAM_VECTOR_FOR(team, y, 0, n.y) { GN_AT(cells, x * n.y + y) += x * n.y + y + 1; }
+    GN_TEAM_VECTOR_FOR(team, y, 0, n.y) {
+      GN_AT(cells, x * n.y + y) += x * n.y + y + 1;
+    }
   }
 }
 
 static GN_TEAM_KERNEL(number_by_threads_then_lanes, team, value(sizes, n), view(gn_index, 1, cells)) {
   for (gn_index x = first_row(team, n.x); x < end_row(team, n.x); x++) {
     GN_TEAM_FOR(team, y, 0, n.y) {
-      GN_VECTOR_FOR(team, z, 0, n.z) { GN_AT(cells, (x * n.y + y) * n.z + z) += (x * n.y + y) * n.z + z + 1; }
+      GN_VECTOR_FOR(team, z, 0, n.z) {
+        GN_AT(cells, (x * n.y + y) * n.z + z) += (x * n.y + y) * n.z + z + 1;
+      }
     }
   }
 }
@@ -82,25 +90,35 @@ Test(hierarchical_for, vector_loops_inside_team_loops_cover_a_cube) {
 
 static GN_TEAM_KERNEL(sum_in_thread_scratch, team, value(sizes, n), view(gn_index, 1, sums)) {
   gn_index *slots = gn_thread_scratch(team, gn_index, n.y);
-  GN_VECTOR_FOR(team, y, 0, n.y) { slots[y] = 0; }
+  GN_VECTOR_FOR(team, y, 0, n.y) {
+    slots[y] = 0;
+  }
   GN_TEAM_FOR(team, x, 0, n.x) {
-    GN_VECTOR_FOR(team, y, 0, n.y) { slots[y] += (team.league_rank * n.x + x) * n.y + y; }
+    GN_VECTOR_FOR(team, y, 0, n.y) {
+      slots[y] += (team.league_rank * n.x + x) * n.y + y;
+    }
   }
   for (gn_index y = 0; y < n.y; y++) {
     gn_index total = 0;
-    GN_TEAM_REDUCE(team, thread, 0, team.team_size, sum, total) { total += slots[y]; }
-    GN_ONCE_PER_TEAM(team) { GN_AT(sums, team.league_rank * n.y + y) = total; }
+    GN_TEAM_REDUCE(team, thread, 0, team.team_size, sum, total) {
+      total += slots[y];
+    }
+    GN_ONCE_PER_TEAM(team) {
+      GN_AT(sums, team.league_rank * n.y + y) = total;
+    }
   }
 }
 
 Test(hierarchical_for, each_thread_has_scratch_of_its_own) {
   static const sizes cases[] = {{1, 55, 9, 1}, {2, 4, 22, 1}, {14, 277, 321, 1}};
-  FOR_EACH(n, cases) FOR_EACH(shape, team_shapes) {
-    GN_VIEW(gn_index, 1) sums;
-    gn_view_alloc(&sums, "sums", (n->league * n->y));
-    sum_in_thread_scratch(teams_shaped(shape, n->league, .thread_scratch_bytes = (size_t)n->y * sizeof(gn_index)), *n, sums);
-    assert_elements_and_free(sums, i, (i / n->y * n->x * n->x + triangle(n->x)) * n->y + n->x * (i % n->y));
-  }
+  FOR_EACH(n, cases)
+    FOR_EACH(shape, team_shapes) {
+      GN_VIEW(gn_index, 1) sums;
+      gn_view_alloc(&sums, "sums", (n->league * n->y));
+      sum_in_thread_scratch(teams_shaped(shape, n->league, .thread_scratch_bytes = (size_t)n->y * sizeof(gn_index)), *n,
+                            sums);
+      assert_elements_and_free(sums, i, (i / n->y * n->x * n->x + triangle(n->x)) * n->y + n->x * (i % n->y));
+    }
 }
 
 /* Each row is summed by another thread than the one that wrote it. */
@@ -108,25 +126,33 @@ static GN_TEAM_KERNEL(sum_in_team_scratch, team, value(sizes, n), view(gn_index,
   GN_VIEW(gn_index, 2) terms;
   gn_view_wrap(&terms, gn_team_scratch(team, gn_index, n.x * n.y), (n.x, n.y));
   GN_TEAM_FOR(team, x, 0, n.x) {
-    GN_VECTOR_FOR(team, y, 0, n.y) { GN_AT(terms, x, y) = (team.league_rank * n.x + x) * n.y + y; }
+    GN_VECTOR_FOR(team, y, 0, n.y) {
+      GN_AT(terms, x, y) = (team.league_rank * n.x + x) * n.y + y;
+    }
   }
   gn_team_barrier(team);
   GN_TEAM_FOR(team, from_end, 0, n.x) {
     const gn_index x = n.x - 1 - from_end;
     gn_index total = 0;
-    GN_VECTOR_REDUCE(team, y, 0, n.y, sum, total) { total += GN_AT(terms, x, y); }
-    GN_ONCE_PER_THREAD(team) { GN_AT(sums, team.league_rank * n.x + x) = total; }
+    GN_VECTOR_REDUCE(team, y, 0, n.y, sum, total) {
+      total += GN_AT(terms, x, y);
+    }
+    GN_ONCE_PER_THREAD(team) {
+      GN_AT(sums, team.league_rank * n.x + x) = total;
+    }
   }
 }
 
 Test(hierarchical_for, a_team_shares_its_scratch) {
   static const sizes cases[] = {{1, 4, 4, 1}, {4, 7, 10, 1}, {14, 277, 321, 1}};
-  FOR_EACH(n, cases) FOR_EACH(shape, team_shapes) {
-    GN_VIEW(gn_index, 1) sums;
-    gn_view_alloc(&sums, "sums", (n->league * n->x));
-    sum_in_team_scratch(teams_shaped(shape, n->league, .scratch_bytes = (size_t)(n->x * n->y) * sizeof(gn_index)), *n, sums);
-    assert_elements_and_free(sums, row, row * n->y * n->y + triangle(n->y));
-  }
+  FOR_EACH(n, cases)
+    FOR_EACH(shape, team_shapes) {
+      GN_VIEW(gn_index, 1) sums;
+      gn_view_alloc(&sums, "sums", (n->league * n->x));
+      sum_in_team_scratch(teams_shaped(shape, n->league, .scratch_bytes = (size_t)(n->x * n->y) * sizeof(gn_index)), *n,
+                          sums);
+      assert_elements_and_free(sums, row, row * n->y * n->y + triangle(n->y));
+    }
 }
 
 /* Every lane checks that it holds the result, and the last thread stores it. */
@@ -143,24 +169,29 @@ static void store_agreed(gn_team team, GN_VIEW(int, 1) sums, int total) {
 
 static GN_TEAM_KERNEL(reduce_by_threads, team, value(sizes, n), view(int, 1, sums)) {
   int total = 0;
-  GN_TEAM_REDUCE(team, x, 0, n.x, sum, total) { total += (int)(team.league_rank * n.league + x); }
+  GN_TEAM_REDUCE(team, x, 0, n.x, sum, total) {
+    total += (int)(team.league_rank * n.league + x);
+  }
   store_agreed(team, sums, total);
 }
 
 static GN_TEAM_KERNEL(reduce_by_all_lanes, team, value(sizes, n), view(int, 1, sums)) {
   int total = 0;
-  GN_TEAM_VECTOR_REDUCE(team, x, 0, n.x, sum, total) { total += (int)(team.league_rank * n.league + x); }
+  GN_TEAM_VECTOR_REDUCE(team, x, 0, n.x, sum, total) {
+    total += (int)(team.league_rank * n.league + x);
+  }
   store_agreed(team, sums, total);
 }
 
 static void check_team_sums(gn_status (*kernel)(gn_team_policy, sizes, GN_VIEW(int, 1))) {
   static const sizes cases[] = {{4, 16, 1, 1}, {2, 39, 1, 1}, {39, 3, 1, 1}};
-  FOR_EACH(n, cases) FOR_EACH(shape, team_shapes) {
-    GN_VIEW(int, 1) sums;
-    gn_view_alloc(&sums, "sums", (n->league));
-    kernel(teams_shaped(shape, n->league, ), *n, sums);
-    assert_elements_and_free(sums, team, team * n->league * n->x + triangle(n->x));
-  }
+  FOR_EACH(n, cases)
+    FOR_EACH(shape, team_shapes) {
+      GN_VIEW(int, 1) sums;
+      gn_view_alloc(&sums, "sums", (n->league));
+      kernel(teams_shaped(shape, n->league, ), *n, sums);
+      assert_elements_and_free(sums, team, team * n->league * n->x + triangle(n->x));
+    }
 }
 
 Test(hierarchical_for, team_reductions_reach_every_lane) { check_team_sums(reduce_by_threads); }
@@ -170,7 +201,9 @@ static GN_TEAM_KERNEL(reduce_by_threads_then_lanes, team, value(sizes, n), view(
   int total = 0;
   GN_TEAM_REDUCE(team, x, 0, n.x, sum, total) {
     int row = 0;
-    GN_VECTOR_REDUCE(team, y, 0, n.y, sum, row) { row += (int)(team.league_rank * n.x * n.league + n.x * x + y); }
+    GN_VECTOR_REDUCE(team, y, 0, n.y, sum, row) {
+      row += (int)(team.league_rank * n.x * n.league + n.x * x + y);
+    }
     total += row;
   }
   store_agreed(team, sums, total);
@@ -178,10 +211,12 @@ static GN_TEAM_KERNEL(reduce_by_threads_then_lanes, team, value(sizes, n), view(
 
 Test(hierarchical_for, vector_reductions_nest_in_team_reductions) {
   static const sizes cases[] = {{1, 4, 8, 1}, {2, 39, 12, 1}, {39, 3, 235, 1}};
-  FOR_EACH(n, cases) FOR_EACH(shape, team_shapes) {
-    GN_VIEW(int, 1) sums;
-    gn_view_alloc(&sums, "sums", (n->league));
-    reduce_by_threads_then_lanes(teams_shaped(shape, n->league, ), *n, sums);
-    assert_elements_and_free(sums, team, n->x * n->y * (team * n->x * n->league + triangle(n->x)) + n->x * triangle(n->y));
-  }
+  FOR_EACH(n, cases)
+    FOR_EACH(shape, team_shapes) {
+      GN_VIEW(int, 1) sums;
+      gn_view_alloc(&sums, "sums", (n->league));
+      reduce_by_threads_then_lanes(teams_shaped(shape, n->league, ), *n, sums);
+      assert_elements_and_free(sums, team,
+                               n->x * n->y * (team * n->x * n->league + triangle(n->x)) + n->x * triangle(n->y));
+    }
 }

@@ -12,7 +12,8 @@ GN_RANGE_KERNEL(mark_indices, i, value(gn_index, first), view(gn_index, 1, marks
 
 Test(ranges, random_ranges_visit_each_index_once) {
   for (int trial = 0; trial < 200; trial++) {
-    const gn_index begin = random_between(-5000, 5000) * (trial % 3 ? 1 : 1000000000), length = random_between(-3, trial * trial);
+    const gn_index begin = random_between(-5000, 5000) * (trial % 3 ? 1 : 1000000000),
+                   length = random_between(-3, (gn_index)trial * trial);
     GN_VIEW(gn_index, 1) marks;
     gn_view_alloc(&marks, "marks", (gn_index_max(length, 0) + 2));
     mark_indices(gn_range(begin, begin + length, .schedule = trial % 2 ? GN_DYNAMIC : GN_STATIC), begin - 1, marks);
@@ -33,7 +34,8 @@ Test(ranges, counts_pass_32_bits) {
   assert_fails(count_indices(gn_range(INT64_MIN, INT64_MAX), NULL), GN_ERROR_ARGUMENT, "count_indices", "2^62");
 }
 
-static GN_RANGE_KERNEL(sum_window, i, fixed(int, width), fixed(int8_t, sign), value(float, offset), view(double, 1, sums)) {
+static GN_RANGE_KERNEL(sum_window, i, fixed(int, width), fixed(int8_t, sign), value(float, offset),
+                       view(double, 1, sums)) {
   double window[width];
   for (int k = 0; k < width; k++) window[k] = (double)(i + k);
   double sum = offset + (double)sizeof window;
@@ -66,7 +68,8 @@ Test(ranges, local_arrays_are_private) {
   assert_elements_and_free(results, i, i * (i % 4 + 1) + 400000);
 }
 
-static GN_RANGE_KERNEL(write_then_read, i, view(int, 1, written), const_view(int, 1, read), value(int *, pointer), view(int, 1, seen)) {
+static GN_RANGE_KERNEL(write_then_read, i, view(int, 1, written), const_view(int, 1, read), value(int *, pointer),
+                       view(int, 1, seen)) {
   const int before = GN_AT(read, i);
   GN_AT(written, i) = 1;
   const int between = GN_AT(read, i);
@@ -110,7 +113,9 @@ Test(ranges, sums_have_the_same_bits_on_every_run) {
   }
 }
 
-static GN_RANGE_KERNEL(read_environment, i, host_only(), view(int, 1, lengths)) { GN_AT(lengths, i) = getenv("PATH") ? (int)i : -1; }
+static GN_RANGE_KERNEL(read_environment, i, host_only(), view(int, 1, lengths)) {
+  GN_AT(lengths, i) = getenv("PATH") ? (int)i : -1;
+}
 
 Test(ranges, host_only_kernels_run_on_the_host_on_every_backend) {
   GN_VIEW(int, 1) lengths;

@@ -4,8 +4,9 @@
 #include "tests/support/testing.h"
 
 static GN_RANGE_KERNEL(summarise, i, view(double, 1, x), reduce(sum, double, total), reduce(prod, double, product),
-                       reduce(min, double, least), reduce(max, float, most), reduce(land, bool, all), reduce(lor, int, any),
-                       reduce(band, uint8_t, common), reduce(bor, uint64_t, seen), reduce(min, int16_t, least_short)) {
+                       reduce(min, double, least), reduce(max, float, most), reduce(land, bool, all),
+                       reduce(lor, int, any), reduce(band, uint8_t, common), reduce(bor, uint64_t, seen),
+                       reduce(min, int16_t, least_short)) {
   const double value = GN_AT(x, i);
   *total += value;
   *product *= value == 7 ? -1 : 1;
@@ -41,24 +42,31 @@ Test(reductions, every_operator_matches_the_serial_loop) {
     for (gn_index i = 0; i < n; i++) {
       const int value = (int)random_between(-300, 300);
       values[i] = value;
-      serial = (struct summary){serial.total + value,      serial.product * (value == 7 ? -1 : 1),
-                                fmin(serial.least, value), fmaxf(serial.most, (float)value),
-                                serial.all && value != 13, serial.any || value == -13,
-                                (uint8_t)(serial.common & (value | 0x21)), serial.seen | (uint64_t)1 << (value & 63),
+      serial = (struct summary){serial.total + value,
+                                serial.product * (value == 7 ? -1 : 1),
+                                fmin(serial.least, value),
+                                fmaxf(serial.most, (float)value),
+                                serial.all && value != 13,
+                                serial.any || value == -13,
+                                (uint8_t)(serial.common & (value | 0x21)),
+                                serial.seen | (uint64_t)1 << (value & 63),
                                 (int16_t)(value < serial.least_short ? value : serial.least_short)};
     }
     GN_VIEW(double, 1) x = upload(values, n);
-    summarise(gn_range(0, n), x, &found.total, &found.product, &found.least, &found.most, &found.all, &found.any, &found.common,
-              &found.seen, &found.least_short);
-    cr_assert(found.total == serial.total && found.product == serial.product && found.least == serial.least && found.most == serial.most);
-    cr_assert(found.all == serial.all && found.any == serial.any && found.common == serial.common && found.seen == serial.seen);
+    summarise(gn_range(0, n), x, &found.total, &found.product, &found.least, &found.most, &found.all, &found.any,
+              &found.common, &found.seen, &found.least_short);
+    cr_assert(found.total == serial.total && found.product == serial.product && found.least == serial.least &&
+              found.most == serial.most);
+    cr_assert(found.all == serial.all && found.any == serial.any && found.common == serial.common &&
+              found.seen == serial.seen);
     cr_assert(found.least_short == serial.least_short);
     gn_view_free(&x);
   }
 }
 
 static GN_RANGE_KERNEL(find_extremes, i, view(double, 1, x), reduce(minloc, GN_LOCATED(double), lowest),
-                       reduce(maxloc, GN_LOCATED(double), highest), reduce(min, double, least), reduce(max, double, most)) {
+                       reduce(maxloc, GN_LOCATED(double), highest), reduce(min, double, least),
+                       reduce(max, double, most)) {
   GN_COMBINE(minloc, lowest, {GN_AT(x, i), i});
   if (GN_AT(x, i) > highest->value) *highest = (GN_LOCATED(double)){GN_AT(x, i), i};
   if (GN_AT(x, i) < *least) *least = GN_AT(x, i);
@@ -75,8 +83,10 @@ static void check_extremes(double *values, gn_index count) {
   GN_LOCATED(double) lowest, highest;
   double least = 0, most = 0;
   find_extremes(gn_range(0, count), x, &lowest, &highest, &least, &most);
-  cr_assert(lowest.index == low && highest.index == high, "%ld and %ld, not %ld and %ld", lowest.index, highest.index, low, high);
-  cr_assert(lowest.value == values[low] && least == values[low] && highest.value == values[high] && most == values[high]);
+  cr_assert(lowest.index == low && highest.index == high, "%ld and %ld, not %ld and %ld", lowest.index, highest.index,
+            low, high);
+  cr_assert(lowest.value == values[low] && least == values[low] && highest.value == values[high] &&
+            most == values[high]);
   find_extremes(gn_range(0, 0), x, &lowest, &highest, NULL, NULL);
   cr_assert(lowest.index == GN_NOWHERE && lowest.value == INFINITY && highest.value == -INFINITY);
   gn_view_free(&x);
@@ -99,7 +109,9 @@ static opposites no_opposites(void) { return (opposites){0, 0}; }
 static opposites add_opposites(opposites a, opposites b) { return (opposites){a.up + b.up, a.down + b.down}; }
 GN_DECLARE_REDUCER(both_sums, opposites, no_opposites, add_opposites);
 
-static GN_RANGE_KERNEL(sum_halves, i, reduce(both_sums, opposites, sums)) { GN_COMBINE(both_sums, sums, {0.5 * (double)i, -0.5 * (double)i}); }
+static GN_RANGE_KERNEL(sum_halves, i, reduce(both_sums, opposites, sums)) {
+  GN_COMBINE(both_sums, sums, {0.5 * (double)i, -0.5 * (double)i});
+}
 static GN_BOX_KERNEL(sum_products, (i, j), reduce(sum, double, total)) { *total += 0.5 * (double)(i * j); }
 
 /* The computations of Kokkos's incremental test 14. */
@@ -135,8 +147,12 @@ GN_DECLARE_REDUCER(tallies, tally, no_tally, add_tallies);
 
 static GN_TEAM_KERNEL(tally_residues, team, reduce(tallies, tally, total)) {
   tally own = no_tally();
-  GN_TEAM_VECTOR_REDUCE(team, i, 0, 505 + team.league_rank, tallies, own) { own.counts[i % 101]++; }
-  GN_ONCE_PER_TEAM(team) { GN_COMBINE(tallies, total, own); }
+  GN_TEAM_VECTOR_REDUCE(team, i, 0, 505 + team.league_rank, tallies, own) {
+    own.counts[i % 101]++;
+  }
+  GN_ONCE_PER_TEAM(team) {
+    GN_COMBINE(tallies, total, own);
+  }
 }
 
 Test(reductions, large_structs_reduce_at_every_level) {
@@ -144,11 +160,13 @@ Test(reductions, large_structs_reduce_at_every_level) {
   FOR_EACH(shape, shapes) {
     tally total;
     tally_residues(teams_shaped(shape, 50, ), &total);
-    for (int k = 0; k < 101; k++) cr_assert(total.counts[k] == 250 + (k < 49 ? 49 - k : 0), "residue %d: %d", k, total.counts[k]);
+    for (int k = 0; k < 101; k++)
+      cr_assert(total.counts[k] == 250 + (k < 49 ? 49 - k : 0), "residue %d: %d", k, total.counts[k]);
   }
 }
 
-static GN_RANGE_KERNEL(bin_indices, i, reduce_array(sum, gn_index, sums), reduce(sum, int, count), reduce_array(max, float, latest)) {
+static GN_RANGE_KERNEL(bin_indices, i, reduce_array(sum, gn_index, sums), reduce(sum, int, count),
+                       reduce_array(max, float, latest)) {
   GN_AT(sums, i % sums.extent[0]) += i;
   GN_COMBINE(max, &GN_AT(latest, i % 3), (float)i);
   *count += 1;
@@ -172,7 +190,9 @@ Test(reductions, arrays_have_any_length_and_live_anywhere) {
 }
 
 static GN_TEAM_KERNEL(bin_by_teams, team, reduce_array(sum, int, counts)) {
-  GN_TEAM_FOR(team, i, 0, 3 * counts.extent[0]) { GN_AT(counts, i / 3) += (int)(i / 3); }
+  GN_TEAM_FOR(team, i, 0, 3 * counts.extent[0]) {
+    GN_AT(counts, i / 3) += (int)(i / 3);
+  }
 }
 
 Test(reductions, each_thread_of_a_team_contributes_to_arrays_once) {

@@ -29,7 +29,9 @@ typedef struct affine {
   uint32_t scale, shift;
 } affine;
 static affine no_change(void) { return (affine){1, 0}; }
-static affine then(affine first, affine second) { return (affine){first.scale * second.scale, first.shift * second.scale + second.shift}; }
+static affine then(affine first, affine second) {
+  return (affine){first.scale * second.scale, first.shift * second.scale + second.shift};
+}
 GN_DECLARE_REDUCER(composition, affine, no_change, then);
 
 static affine step_at(gn_index i) { return (affine){2 * (uint32_t)(i * i) + 3, (uint32_t)i}; }
@@ -49,7 +51,8 @@ Test(scans, random_ranges_keep_their_order_and_are_final_once) {
     affine total, serial = no_change();
     compose_steps(gn_range(begin, begin + n), &total, NULL, begin, seen);
     gn_view_mirror(&host, seen);
-    for (gn_index i = 0; i < n; serial = then(serial, step_at(begin + i++))) cr_assert(GN_AT(host, i) == serial.scale + serial.shift + (uint8_t)i);
+    for (gn_index i = 0; i < n; serial = then(serial, step_at(begin + i++)))
+      cr_assert(GN_AT(host, i) == serial.scale + serial.shift + (uint8_t)i);
     cr_assert(total.scale == serial.scale && total.shift == serial.shift);
     gn_view_free(&seen);
     gn_view_free(&host);
@@ -79,7 +82,9 @@ static GN_SCAN_KERNEL(scan_harmonics, i, final, reduce(sum, float, running), vie
   *running += 1 / (float)(i % 1000 + 1);
 }
 
-static GN_RANGE_KERNEL(count_differences, i, view(float, 1, a), view(float, 1, b), reduce(sum, int, count)) { *count += GN_AT(a, i) != GN_AT(b, i); }
+static GN_RANGE_KERNEL(count_differences, i, view(float, 1, a), view(float, 1, b), reduce(sum, int, count)) {
+  *count += GN_AT(a, i) != GN_AT(b, i);
+}
 
 Test(scans, floating_point_prefixes_have_the_same_bits_on_every_run) {
   enum { LENGTH = 6000000 };

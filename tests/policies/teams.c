@@ -33,9 +33,13 @@ Test(teams, an_empty_league_gives_the_identity) {
 static GN_TEAM_KERNEL(count_from_ten, team, reduce(min, int, lowest), reduce(max, int, highest)) {
   int count = 10;
   GN_TEAM_REDUCE(team, i, 0, 4, sum, count) {
-    GN_VECTOR_REDUCE(team, j, 0, 8, sum, count) { count += 1; }
+    GN_VECTOR_REDUCE(team, j, 0, 8, sum, count) {
+      count += 1;
+    }
   }
-  GN_TEAM_VECTOR_REDUCE(team, never, 5, -5, sum, count) { count += 100; }
+  GN_TEAM_VECTOR_REDUCE(team, never, 5, -5, sum, count) {
+    count += 100;
+  }
   GN_COMBINE(min, lowest, count);
   GN_COMBINE(max, highest, count);
 }
@@ -56,8 +60,8 @@ static GN_TEAM_KERNEL(use_every_operator, team, reduce(sum, int, wrong)) {
   uint16_t common = 0xfff3;
   uint64_t seen = 1;
   GN_LOCATED(double) deepest = {1e9, GN_NOWHERE};
-  GN_TEAM_VECTOR_REDUCE(team, i, -20, 41, prod, product, min, least, max, most, land, all, lor, any, band, common, bor, seen,
-                        minloc, deepest) {
+  GN_TEAM_VECTOR_REDUCE(team, i, -20, 41, prod, product, min, least, max, most, land, all, lor, any, band, common, bor,
+                        seen, minloc, deepest) {
     product *= i % 10 == 0 ? 2 : 1;
     if (i < least) least = (int8_t)i;
     if ((float)i - 50 > most) most = (float)i - 50;
@@ -95,9 +99,12 @@ static GN_TEAM_KERNEL(hand_round, team, reduce(sum, int, wrong)) {
     for (int w = 0; w < 300; w++) large.words[w] = w;
   }
   int own = -1, lanes_wrong = 0;
-  GN_ONCE_PER_THREAD(team, own) { own = team.team_rank; }
+  GN_ONCE_PER_THREAD(team, own) {
+    own = team.team_rank;
+  }
   GN_VECTOR_REDUCE(team, lane, 0, team.vector_length, sum, lanes_wrong) {
-    lanes_wrong += (letter != 'x') + (number != 0.5 + (double)team.league_rank) + (own != team.team_rank) + (large.tag != 'y');
+    lanes_wrong +=
+        (letter != 'x') + (number != 0.5 + (double)team.league_rank) + (own != team.team_rank) + (large.tag != 'y');
     for (int w = 0; w < 300; w++) lanes_wrong += large.words[w] != w;
   }
   *wrong += lanes_wrong;
@@ -111,7 +118,8 @@ Test(teams, once_blocks_broadcast_values_of_any_size) {
   }
 }
 
-static GN_TEAM_KERNEL(scan_by_threads, team, value(gn_index, n), view(gn_index, 1, prefixes), reduce(sum, int, wrong_totals)) {
+static GN_TEAM_KERNEL(scan_by_threads, team, value(gn_index, n), view(gn_index, 1, prefixes),
+                      reduce(sum, int, wrong_totals)) {
   gn_index running = 1000 * team.league_rank;
   GN_TEAM_SCAN(team, i, 0, n, final, sum, running) {
     GN_ONCE_PER_THREAD(team) {
@@ -122,7 +130,8 @@ static GN_TEAM_KERNEL(scan_by_threads, team, value(gn_index, n), view(gn_index, 
   *wrong_totals += running != 1000 * team.league_rank + n * (n - 1) / 2;
 }
 
-static GN_TEAM_KERNEL(scan_by_lanes, team, value(gn_index, n), view(gn_index, 1, prefixes), reduce(sum, int, wrong_totals)) {
+static GN_TEAM_KERNEL(scan_by_lanes, team, value(gn_index, n), view(gn_index, 1, prefixes),
+                      reduce(sum, int, wrong_totals)) {
   gn_index running = 1000 * team.league_rank;
   GN_VECTOR_SCAN(team, i, 0, n, final, sum, running) {
     if (final && team.team_rank == team.team_size / 2) GN_AT(prefixes, team.league_rank * n + i) += running;
@@ -133,19 +142,24 @@ static GN_TEAM_KERNEL(scan_by_lanes, team, value(gn_index, n), view(gn_index, 1,
 
 Test(teams, nested_scans_match_the_serial_loop) {
   static const gn_index lengths[] = {0, 1, 32, 100, 1500};
-  for (int by_lanes = 0; by_lanes < 2; by_lanes++) FOR_EACH(n, lengths) FOR_EACH(shape, team_shapes) {
+  for (int by_lanes = 0; by_lanes < 2; by_lanes++)
+    FOR_EACH(n, lengths)
+      FOR_EACH(shape, team_shapes) {
         GN_VIEW(gn_index, 1) prefixes;
         gn_view_alloc(&prefixes, "prefixes", (3 * *n));
         int wrong_totals = -1;
         (by_lanes ? scan_by_lanes : scan_by_threads)(teams_shaped(shape, 3, ), *n, prefixes, &wrong_totals);
         cr_assert(wrong_totals == 0);
-        assert_elements_and_free(prefixes, i, 1000 * (i / *n) + i % *n * (i % *n - 1) / 2);
+        const gn_index row = *n > 0 ? *n : 1;
+        assert_elements_and_free(prefixes, i, 1000 * (i / row) + i % row * (i % row - 1) / 2);
       }
 }
 
 static GN_TEAM_KERNEL(work_unevenly, team, view(int, 1, visits), reduce(sum, double, total)) {
   double own = 0;
-  GN_TEAM_VECTOR_REDUCE(team, i, 0, team.league_rank % 97, sum, own) { own += 1 / (double)(i + team.league_rank + 1); }
+  GN_TEAM_VECTOR_REDUCE(team, i, 0, team.league_rank % 97, sum, own) {
+    own += 1 / (double)(i + team.league_rank + 1);
+  }
   GN_ONCE_PER_TEAM(team) {
     GN_AT(visits, team.league_rank) += 1;
     *total += own;
@@ -174,7 +188,8 @@ Test(teams, both_schedules_visit_each_team_and_repeat_their_bits) {
 
 Test(teams, bad_policies_are_errors) {
   assert_fails(count_members(gn_teams(-1), NULL, NULL), GN_ERROR_ARGUMENT, "count_members", "league size is -1");
-  assert_fails(count_members(gn_teams(1, .team_size = 1025), NULL, NULL), GN_ERROR_ARGUMENT, "count_members", "1025", "1024");
+  assert_fails(count_members(gn_teams(1, .team_size = 1025), NULL, NULL), GN_ERROR_ARGUMENT, "count_members", "1025",
+               "1024");
   assert_fails(count_members(gn_teams(1, .team_size = -2), NULL, NULL), GN_ERROR_ARGUMENT, "team_size");
   assert_fails(count_members(gn_teams(1, .vector_length = -2), NULL, NULL), GN_ERROR_ARGUMENT, "vector_length");
   assert_fails(count_members(gn_teams(1, .scratch_bytes = (size_t)-8), NULL, NULL), GN_ERROR_ARGUMENT, "scratch", "-8");
@@ -187,5 +202,6 @@ static GN_TEAM_KERNEL(leave_others_waiting, team) {
 Test(teams, a_skipped_barrier_is_an_error_on_the_cpu) {
   if (gn_backend_is_gpu()) cr_skip_test("a GPU does not notice");
   for (int team_size = 2; team_size < 100; team_size *= 5)
-    assert_fails(leave_others_waiting(gn_teams(3, .team_size = team_size)), GN_ERROR_KERNEL, "leave_others_waiting", "barrier");
+    assert_fails(leave_others_waiting(gn_teams(3, .team_size = team_size)), GN_ERROR_KERNEL, "leave_others_waiting",
+                 "barrier");
 }

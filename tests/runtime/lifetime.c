@@ -40,7 +40,9 @@ Test(lifetime, an_error_ends_the_process_by_default, .exit_code = 1, .init = cr_
 }
 
 static int handled;
-static void count_errors(gn_status status, const char *message) { handled += status == GN_ERROR_ARGUMENT && strstr(message, "'x'"); }
+static void count_errors(gn_status status, const char *message) {
+  handled += status == GN_ERROR_ARGUMENT && strstr(message, "'x'");
+}
 
 Test(lifetime, a_handler_hears_of_each_error_once) {
   GN_VIEW(int, 1) x;
@@ -70,7 +72,8 @@ Test(device_faults, a_bad_address_names_the_kernel) {
   GN_VIEW(int, 1) x;
   gn_view_alloc(&x, "x", (10));
   gn_fence();
-  assert_fails(with_fence(write_far_away(gn_range(0, 10), x)), GN_ERROR_DEVICE, "kernel 'write_far_away' faulted", "illegal");
+  assert_fails(with_fence(write_far_away(gn_range(0, 10), x)), GN_ERROR_DEVICE, "kernel 'write_far_away' faulted",
+               "illegal");
   gn_set_error_handler(gn_errors_return);
 }
 

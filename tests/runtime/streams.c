@@ -66,7 +66,8 @@ Test(streams, a_host_stream_runs_on_the_cpu_beside_any_backend) {
   add_slowly(gn_range(0, LENGTH, .stream = on_host), x, 3);
   cr_assert(GN_AT(x, LENGTH - 1) == 3);
   if (gn_backend_is_gpu())
-    assert_fails(double_into(gn_range(0, LENGTH, .stream = on_host), doubled, x), GN_ERROR_ARGUMENT, "double_into", "'doubled'", "GPU memory");
+    assert_fails(double_into(gn_range(0, LENGTH, .stream = on_host), doubled, x), GN_ERROR_ARGUMENT, "double_into",
+                 "'doubled'", "GPU memory");
   gn_deep_copy(doubled, x, .stream = on_host);
   double_into(gn_range(0, LENGTH), doubled, doubled);
   assert_elements_and_free(doubled, i, 6);
@@ -76,11 +77,17 @@ Test(streams, a_host_stream_runs_on_the_cpu_beside_any_backend) {
 
 static GN_TEAM_KERNEL(sum_by_teams, team, view(int, 1, x), reduce(sum, gn_index, total)) {
   gn_index own = 0;
-  GN_TEAM_REDUCE(team, i, 100 * team.league_rank, 100 * (team.league_rank + 1), sum, own) { own += GN_AT(x, i); }
-  GN_ONCE_PER_TEAM(team) { *total += own; }
+  GN_TEAM_REDUCE(team, i, 100 * team.league_rank, 100 * (team.league_rank + 1), sum, own) {
+    own += GN_AT(x, i);
+  }
+  GN_ONCE_PER_TEAM(team) {
+    *total += own;
+  }
 }
 
-static GN_SCAN_KERNEL(sum_by_scanning, i, final, reduce(sum, gn_index, total), view(int, 1, x)) { *total += GN_AT(x, i); }
+static GN_SCAN_KERNEL(sum_by_scanning, i, final, reduce(sum, gn_index, total), view(int, 1, x)) {
+  *total += GN_AT(x, i);
+}
 
 /* Even callers share the default stream. Sets `*wrong` to the number of wrong sums. */
 static void *launch_repeatedly(void *wrong) {

@@ -66,13 +66,15 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   return memcmp(image, "\177ELF", 4) == 0 ? make_handle(module) : CUDA_ERROR_INVALID_IMAGE;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y, unsigned z,
-                        unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
+                        unsigned z, unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
   has_launched = true;
   return grid_x > 0 && x > 0 && x <= 1024 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult cuStreamSynchronize(CUstream stream) { return has_launched && getenv("FAKE_CUDA_FAULT") ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS; }
+CUresult cuStreamSynchronize(CUstream stream) {
+  return has_launched && getenv("FAKE_CUDA_FAULT") ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+}
 
 #define ANSWERS(call, answer) \
   CUresult call {             \
@@ -101,5 +103,6 @@ ANSWERS(cuEventRecord(CUevent event, CUstream stream), )
 ANSWERS(cuEventSynchronize(CUevent event), )
 ANSWERS(cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name), make_handle(function))
 ANSWERS(cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value), )
-ANSWERS(cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared_bytes), *blocks = 2048 / threads)
+ANSWERS(cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared_bytes),
+        *blocks = 2048 / threads)
 // NOLINTEND(readability-*, performance-no-int-to-ptr, misc-unused-parameters)

@@ -1,4 +1,5 @@
-/* Runs the suites on the backend that GRANUM_BACKEND names. If this machine lacks it, CTest is told to report a skip. */
+/* Runs the suites on the backend that GRANUM_BACKEND names. If this machine lacks it, CTest is told to report a skip.
+ */
 #include <stdio.h>
 #include <string.h>
 

@@ -39,7 +39,8 @@ static void compare(int (*on_host)(double *, int), gn_status (*kernel)(gn_range_
   gn_view_mirror(&host, results);
   for (int r = 0; r < count; r++) {
     const double found = GN_AT(host, r);
-    cr_assert(found == expected[r] || fabs(found - expected[r]) < 1e-14 * fabs(expected[r]), "result %d is %.17g, not %.17g", r, found, expected[r]);
+    cr_assert(found == expected[r] || fabs(found - expected[r]) < 1e-14 * fabs(expected[r]),
+              "result %d is %.17g, not %.17g", r, found, expected[r]);
   }
   gn_view_free(&results);
   gn_view_free(&host);
@@ -49,11 +50,13 @@ PROBE(math_has_the_signatures_of_c, {
   const float two = 2.0F * one;
   int exponent, quotient;
   double whole;
-  *out++ = sqrt(two), *out++ = pow(two, 0.3F), *out++ = sqrt(3 * one), *out++ = abs(-2.5 * one), *out++ = sqrtf(2.0 * one);
+  *out++ = sqrt(two), *out++ = pow(two, 0.3F), *out++ = sqrt(3 * one), *out++ = abs(-2.5 * one),
+  *out++ = sqrtf(2.0 * one);
   *out++ = frexp(48.0 * one, &exponent), *out++ = exponent, *out++ = modf(2.25 * one, &whole), *out++ = whole;
   *out++ = remquo(7.0 * one, 2, &quotient), *out++ = quotient & 7, *out++ = ldexp(one, 4), *out++ = scalbln(one, 3);
   *out++ = lround(2.5 * one), *out++ = llrint(2.5 * one), *out++ = ilogb(9.0 * one), *out++ = fmax(one, NAN);
-  *out++ = erf(0.3 * one), *out++ = tgamma(4.5 * one), *out++ = cbrt(two), *out++ = hypot(two, 3), *out++ = atan2(one, 2);
+  *out++ = erf(0.3 * one), *out++ = tgamma(4.5 * one), *out++ = cbrt(two), *out++ = hypot(two, 3),
+  *out++ = atan2(one, 2);
   *out++ = labs(-5000000000L * one), *out++ = fma(one, 2, 3), *out++ = nextafterf(one, 2), *out++ = log1p(one);
 })
 
@@ -77,9 +80,10 @@ PROBE(names_are_the_users_own, {
   int new = one, class = 2, this = 3, template = 4, and = 5, threadIdx = 6, index_of_something = 7;
   struct private {
     int private, operator;
-  } private = {8, 9};
+  }
+  private = {8, 9};
   *out++ = min(one, 2), *out++ = max(one, 5), *out++ = rsqrt(4), *out++ = private.private + private.operator;
-  *out++ = new + class * this + template * and + threadIdx * index_of_something;
+  *out++ = new + class *this + template * and +threadIdx *index_of_something;
 })
 
 typedef enum { LOW, MIDDLE = 5, HIGH = MIDDLE * 2 + sizeof(short) } level;
@@ -91,7 +95,8 @@ PROBE(enums_and_characters_are_integers, {
   enum { LOCAL = 1 << 4 | 3 };
   *out++ = e - 1 < 0, *out++ = d - 1 < 0, *out++ = LOW - 1 < 0, *out++ = HIGH, *out++ = FORTH + LOCAL;
   e++, d += 2;
-  *out++ = e + d, *out++ = sizeof 'a', *out++ = sizeof(one < 2), *out++ = sizeof(one ? (char)1 : (char)2), *out++ = sizeof e;
+  *out++ = e + d, *out++ = sizeof 'a', *out++ = sizeof(one < 2), *out++ = sizeof(one ? (char)1 : (char)2),
+  *out++ = sizeof e;
   *out++ = '\377' + '\n' + '\x41' + '\'', *out++ = "text"[one], *out++ = sizeof "four";
 })
 
@@ -106,8 +111,9 @@ PROBE(typeof_makes_copies, {
   __typeof__(a) twin = {5, 6};
   copy += 10, cell.value += 10;
   *out++ = a[0] + copy, *out++ = cells[0].value * cell.value, *out++ = truth, *out++ = twin[1];
-  *out++ = _Generic(one + 1.0F, float: 1, double: 2, default: 3) + _Generic(a, double *: 10, default: 20);
-  *out++ = _Generic(1U + 1L, long: 1, default: 2) + _Generic(0x80000000, unsigned: 10, default: 20) + _Generic(cell, struct cell: 100, default: 0);
+  *out++ = _Generic(one + 1.0F, float : 1, double : 2, default : 3) + _Generic(a, double * : 10, default : 20);
+  *out++ = _Generic(1U + 1L, long : 1, default : 2) + _Generic(0x80000000, unsigned : 10, default : 20) +
+           _Generic(cell, struct cell : 100, default : 0);
 })
 
 struct outer {
@@ -124,7 +130,8 @@ struct outer {
   _Alignas(32) char aligned;
 };
 
-static const struct outer sample = {.whole = 0x20001, .parts[1] = {.colour = GREEN, .weights = {[2] = 2.5}}, .tag = 'q', .high = 99};
+static const struct outer sample = {
+    .whole = 0x20001, .parts[1] = {.colour = GREEN, .weights = {[2] = 2.5}}, .tag = 'q', .high = 99};
 static const int sparse[] = {[7] = 1, 2, [2] = 3}, elided[2][2] = {1, 2, 3};
 static const char *const words[] = {"zero", "one"};
 
@@ -135,17 +142,22 @@ PROBE(initializers_designate_and_narrow, {
   const struct outer local = {fraction, {{{fraction, one}}, sample.parts[1]}, .halves = {1, 2}, .low = 13 * one};
   const int narrowed[3] = {fraction, 5000000000L * one}, braced = {one};
   const char text[] = "abc", padded[6] = {"ab"};
-  *out++ = sample.halves[1] + sample.tag + sample.high, *out++ = weigh(sample.parts[one]), *out++ = weigh(sample.parts[0]);
+  *out++ = sample.halves[1] + sample.tag + sample.high, *out++ = weigh(sample.parts[one]),
+  *out++ = weigh(sample.parts[0]);
   *out++ = local.tag + local.whole + local.low, *out++ = weigh(local.parts[0]) + weigh(local.parts[1]);
-  *out++ = weigh((struct inner){.colour = one, .weights[0] = 4}), *out++ = narrowed[0] + narrowed[1] + narrowed[2] + braced;
+  *out++ = weigh((struct inner){.colour = one, .weights[0] = 4}),
+  *out++ = narrowed[0] + narrowed[1] + narrowed[2] + braced;
   *out++ = sizeof sparse + sparse[8] + sparse[one + 1] + sparse[one], *out++ = elided[one][0] + elided[one][1];
   *out++ = words[one][2] + text[one] + sizeof text + padded[5];
   *out++ = sizeof local, *out++ = offsetof(struct outer, parts[1].colour), *out++ = offsetof(struct outer, aligned);
-  *out++ = _Alignof(struct outer), *out++ = (char *)&local.aligned - (char *)&local, *out++ = (char *)(&local + 1) - (char *)&local;
+  *out++ = _Alignof(struct outer), *out++ = (char *)&local.aligned - (char *)&local,
+  *out++ = (char *)(&local + 1) - (char *)&local;
 })
 
 static void *advance(void *pointer, size_t bytes) { return pointer ? (char *)pointer + bytes : NULL; }
-static double sum_of(int count, const double values[restrict static count]) { return count ? *values + sum_of(count - 1, values + 1) : 0; }
+static double sum_of(int count, const double values[restrict static count]) {
+  return count ? *values + sum_of(count - 1, values + 1) : 0;
+}
 static double twice(double x) { return 2 * x; }
 static double (*const operations[])(double) = {rsqrt, twice};
 
@@ -155,7 +167,8 @@ PROBE(pointers_convert_as_in_c, {
   const _Bool is_set = second;
   memset(copied, 0, sizeof copied);
   nothing = memcpy(copied, advance(second, 0), 2 * sizeof *values);
-  *out++ = *second + is_set, *out++ = sum_of(3 + (one > 0), nothing), *out++ = advance(0, 1) == NULL, *out++ = operations[one](3);
+  *out++ = *second + is_set, *out++ = sum_of(3 + (one > 0), nothing), *out++ = advance(0, 1) == NULL,
+  *out++ = operations[one](3);
   *out++ = (int)((uintptr_t)second - (uintptr_t)values);
 })
 

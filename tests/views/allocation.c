@@ -80,7 +80,8 @@ Test(allocation, bad_requests_name_the_view_and_leave_it_empty) {
   GN_VIEW(double, 2) field;
   assert_fails(gn_view_alloc(&field, "pressure", (3, -4)), GN_ERROR_ARGUMENT, "'pressure'", "negative", "3 x -4");
   assert_fails(gn_view_alloc(&field, "pressure", (1L << 20, 1L << 23)), GN_ERROR_MEMORY, "'pressure'", "memory");
-  assert_fails(gn_view_alloc(&field, "pressure", (1L << 20, 1L << 23), .space = GN_HOST), GN_ERROR_MEMORY, "'pressure'", "memory");
+  assert_fails(gn_view_alloc(&field, "pressure", (1L << 20, 1L << 23), .space = GN_HOST), GN_ERROR_MEMORY, "'pressure'",
+               "memory");
   assert_fails(gn_view_alloc(&field, "pressure", (1L << 40, 1L << 40)), GN_ERROR_MEMORY, "'pressure'", "overflows");
   assert_fails(gn_view_alloc(&field, "pressure", (3, 4), .stride = {4}), GN_ERROR_ARGUMENT, "'pressure'", ".stride");
   cr_assert(!field.data && field.extent[0] == 0 && gn_view_free(&field) == GN_OK);
@@ -106,13 +107,15 @@ Test(allocation, kernels_refuse_views_that_they_cannot_use) {
   gn_view_wrap(&cells, on_stack, (2, 2));
   assert_fails(number_cells(gn_box((0, 0), (2, 2)), cells), GN_ERROR_ARGUMENT, "number_cells", "host memory");
   gn_view_alloc(&cells, "on the host", (2, 2), .space = GN_HOST);
-  assert_fails(number_cells(gn_box((0, 0), (2, 2)), cells), GN_ERROR_ARGUMENT, "number_cells", "'on the host'", "host memory");
+  assert_fails(number_cells(gn_box((0, 0), (2, 2)), cells), GN_ERROR_ARGUMENT, "number_cells", "'on the host'",
+               "host memory");
   gn_view_free(&cells);
 }
 
 Test(allocation, cached_gpu_memory_is_returned_before_running_out) {
   if (!gn_backend_is_gpu()) cr_skip_test("only GPUs have a pool");
-  if (!getenv("GRANUM_TEST_FILL_GPU")) cr_skip_test("it takes all of the GPU's memory; set GRANUM_TEST_FILL_GPU and run it alone");
+  if (!getenv("GRANUM_TEST_FILL_GPU"))
+    cr_skip_test("it takes all of the GPU's memory; set GRANUM_TEST_FILL_GPU and run it alone");
   enum { PIECE_BYTES = 1 << 30 };
   GN_VIEW(char, 1) pieces[1024], large;
   gn_index count = 0;

@@ -73,20 +73,23 @@ static void assert_same_and_free(buffer *checked) {
 
 typedef struct typed_calls {
   gn_index element_bytes;
-  void (*copy_or_fill)(const gn_index *extent, void *to, const gn_index *to_stride, void *from, const gn_index *from_stride, const void *element);
+  void (*copy_or_fill)(const gn_index *extent, void *to, const gn_index *to_stride, void *from,
+                       const gn_index *from_stride, const void *element);
 } typed_calls;
 
-#define DEFINE_CALLS(T)                                                                                                  \
-  static void copy_or_fill_##T(const gn_index *extent, void *to, const gn_index *to_stride, void *from, const gn_index *from_stride, \
-                               const void *element) {                                                                    \
-    GN_VIEW(T, 8) views[2] = {{.data = to}, {.data = from}};                                                             \
-    for (int v = 0; v < 2; v++) {                                                                                        \
-      memcpy(views[v].extent, extent, sizeof views[v].extent);                                                           \
-      memcpy(views[v].stride, v ? from_stride : to_stride, sizeof views[v].stride);                                      \
-    }                                                                                                                    \
-    cr_assert((element ? gn_view_fill(views[0], *(const T *)element) : gn_deep_copy(views[0], views[1])) == GN_OK);      \
-  }                                                                                                                      \
-  Test(copies, random_##T##_views_match_a_plain_loop) { check_random_transfers((typed_calls){sizeof(T), copy_or_fill_##T}); }
+#define DEFINE_CALLS(T)                                                                                             \
+  static void copy_or_fill_##T(const gn_index *extent, void *to, const gn_index *to_stride, void *from,             \
+                               const gn_index *from_stride, const void *element) {                                  \
+    GN_VIEW(T, 8) views[2] = {{.data = to}, {.data = from}};                                                        \
+    for (int v = 0; v < 2; v++) {                                                                                   \
+      memcpy(views[v].extent, extent, sizeof views[v].extent);                                                      \
+      memcpy(views[v].stride, v ? from_stride : to_stride, sizeof views[v].stride);                                 \
+    }                                                                                                               \
+    cr_assert((element ? gn_view_fill(views[0], *(const T *)element) : gn_deep_copy(views[0], views[1])) == GN_OK); \
+  }                                                                                                                 \
+  Test(copies, random_##T##_views_match_a_plain_loop) {                                                             \
+    check_random_transfers((typed_calls){sizeof(T), copy_or_fill_##T});                                             \
+  }
 
 /* Every byte of the destination's buffer is compared, so a write to a gap shows too. */
 static void check_random_transfers(typed_calls calls) {
@@ -98,10 +101,11 @@ static void check_random_transfers(typed_calls calls) {
     const bool fills = trial % 5 == 0, overlaps = trial % 5 == 1;
     buffer source = random_buffer(gn_index_max(from.buffer_elements, to.buffer_elements) * bytes);
     buffer destination = overlaps ? source : random_buffer(to.buffer_elements * bytes);
-    char *const original = memcpy(malloc((size_t)source.plain.extent[0]), source.plain.data, (size_t)source.plain.extent[0]);
+    char *const original =
+        memcpy(malloc((size_t)source.plain.extent[0]), source.plain.data, (size_t)source.plain.extent[0]);
 
-    calls.copy_or_fill(extent, destination.stored.data + to.offset * bytes, to.stride, source.stored.data + from.offset * bytes,
-                       from.stride, fills ? original : NULL);
+    calls.copy_or_fill(extent, destination.stored.data + to.offset * bytes, to.stride,
+                       source.stored.data + from.offset * bytes, from.stride, fills ? original : NULL);
     for (gn_index element = 0; element < gn_product(extent, GN_MAX_RANK); element++)
       memcpy(destination.plain.data + position_of(&to, extent, element) * bytes,
              original + (fills ? 0 : position_of(&from, extent, element) * bytes), (size_t)bytes);
@@ -161,18 +165,18 @@ Test(copies, offsets_pass_32_bits) {
 
 /* Large enough to cross between the host and a GPU in several pieces. */
 Test(copies, large_transposes_cross_spaces_both_ways) {
-  enum { ROWS = 6001, COLUMNS = 7003 };
+  const gn_index rows = unless_checking(6001, 301), columns = unless_checking(7003, 203);
   GN_VIEW(int, 1) numbers, returned;
   GN_VIEW(int, 2) by_rows, by_columns, on_host;
-  gn_view_alloc(&numbers, "numbers", (ROWS * COLUMNS));
-  gn_view_alloc(&returned, "returned", (ROWS * COLUMNS));
-  gn_view_alloc(&on_host, "on_host", (ROWS, COLUMNS), .layout = GN_LAYOUT_LEFT, .space = GN_HOST, .padded = true);
+  gn_view_alloc(&numbers, "numbers", (rows * columns));
+  gn_view_alloc(&returned, "returned", (rows * columns));
+  gn_view_alloc(&on_host, "on_host", (rows, columns), .layout = GN_LAYOUT_LEFT, .space = GN_HOST, .padded = true);
   number(gn_range(0, numbers.extent[0]), numbers);
-  gn_view_wrap(&by_rows, numbers.data, (ROWS, COLUMNS));
-  gn_view_wrap(&by_columns, returned.data, (ROWS, COLUMNS), .layout = GN_LAYOUT_LEFT);
+  gn_view_wrap(&by_rows, numbers.data, (rows, columns));
+  gn_view_wrap(&by_columns, returned.data, (rows, columns), .layout = GN_LAYOUT_LEFT);
   gn_deep_copy(on_host, by_rows);
   gn_deep_copy(by_columns, on_host);
-  assert_elements_and_free(returned, i, i % ROWS * COLUMNS + i / ROWS);
+  assert_elements_and_free(returned, i, i % rows * columns + i / rows);
   gn_view_free(&numbers);
   gn_view_free(&on_host);
 }

@@ -30,7 +30,8 @@ Test(subviews, of_rank_8_drop_and_keep_dimensions) {
   gn_subview(&part, whole, 1, GN_ALL, 2, 0, (size_t)1, GN_SPAN(1, 3), 1, GN_SPAN_BY(0, 3, 2));
   cr_assert(part.extent[0] == 3 && part.extent[1] == 2 && part.extent[2] == 2);
   for (int cell = 0; cell < 12; cell++)
-    cr_assert(&GN_AT(part, cell / 4, cell / 2 % 2, cell % 2) == &GN_AT(whole, 1, cell / 4, 2, 0, 1, 1 + cell / 2 % 2, 1, 2 * (cell % 2)));
+    cr_assert(&GN_AT(part, cell / 4, cell / 2 % 2, cell % 2) ==
+              &GN_AT(whole, 1, cell / 4, 2, 0, 1, 1 + cell / 2 % 2, 1, 2 * (cell % 2)));
   gn_view_free(&whole);
 }
 

@@ -10,7 +10,9 @@
 
 enum { ITEMS = 1000, OPEN_FOLDERS = 4 };
 
-static GN_RANGE_KERNEL(scale_and_shift, i, fixed(int, shift), view(double, 1, x)) { GN_AT(x, i) = 2 * GN_AT(x, i) + shift; }
+static GN_RANGE_KERNEL(scale_and_shift, i, fixed(int, shift), view(double, 1, x)) {
+  GN_AT(x, i) = 2 * GN_AT(x, i) + shift;
+}
 
 static double time_in_this_process(int shift) {
   if (!gn_backend_is_gpu()) return -1;

@@ -2,7 +2,6 @@
  * RUN_WORKLOAD. */
 #include <granum.h>
 
-#include "runtime/tune.h"
 #include "tools/bench/workload.h"
 
 enum { LANES_PER_ROW = 4, LANES_PER_MATRIX_ROW = 32 };
@@ -16,11 +15,16 @@ static GN_RANGE_KERNEL(triad, i, view(real, 1, a), view(real, 1, b), view(real, 
   GN_AT(a, i) = GN_AT(b, i) + 3 * GN_AT(c, i);
 }
 
-static GN_TEAM_KERNEL(bilinear_form, team, view(real, 2, a), view(real, 1, x), view(real, 1, y), reduce(sum, real, total)) {
+static GN_TEAM_KERNEL(bilinear_form, team, view(real, 2, a), view(real, 1, x), view(real, 1, y),
+                      reduce(sum, real, total)) {
   const gn_index row = team.league_rank;
   real product = 0;
-  GN_TEAM_VECTOR_REDUCE(team, col, 0, a.extent[1], sum, product) { product += GN_AT(a, row, col) * GN_AT(x, col); }
-  GN_ONCE_PER_TEAM(team) { *total += GN_AT(y, row) * product; }
+  GN_TEAM_VECTOR_REDUCE(team, col, 0, a.extent[1], sum, product) {
+    product += GN_AT(a, row, col) * GN_AT(x, col);
+  }
+  GN_ONCE_PER_TEAM(team) {
+    *total += GN_AT(y, row) * product;
+  }
 }
 
 static GN_TEAM_KERNEL(sparse_product, team, value(gn_index, rows_per_team), view(int, 1, starts), view(int, 1, columns),
@@ -31,11 +35,14 @@ static GN_TEAM_KERNEL(sparse_product, team, value(gn_index, rows_per_team), view
     GN_VECTOR_REDUCE(team, k, GN_AT(starts, row), GN_AT(starts, row + 1), sum, product) {
       product += GN_AT(values, k) * GN_AT(x, GN_AT(columns, k));
     }
-    GN_ONCE_PER_THREAD(team) { GN_AT(y, row) = product; }
+    GN_ONCE_PER_THREAD(team) {
+      GN_AT(y, row) = product;
+    }
   }
 }
 
-static GN_SCAN_KERNEL(prefix_sums, i, final, reduce(sum, integer, running), view(integer, 1, in), view(integer, 1, out)) {
+static GN_SCAN_KERNEL(prefix_sums, i, final, reduce(sum, integer, running), view(integer, 1, in),
+                      view(integer, 1, out)) {
   const integer value = GN_AT(in, i);
   if (final) GN_AT(out, i) = *running;
   *running += value;
@@ -76,12 +83,18 @@ static void call(void *context) {
     case EMPTY_TEAMS: do_nothing_together(gn_teams(EMPTY_LEAGUE)); break;
     case SUM: add_up(gn_range(0, n), c->first, &c->scalar); break;
     case TRIAD: triad(gn_range(0, n), c->output, c->first, c->second); break;
-    case BILINEAR_FORM: bilinear_form(gn_teams(n, .vector_length = LANES_PER_MATRIX_ROW), c->matrix, c->second, c->third, &c->scalar); break;
-    case SPARSE_PRODUCT: sparse_product(c->teams, c->rows_per_team, c->row_starts, c->columns, c->first, c->second, c->output); break;
+    case BILINEAR_FORM:
+      bilinear_form(gn_teams(n, .vector_length = LANES_PER_MATRIX_ROW), c->matrix, c->second, c->third, &c->scalar);
+      break;
+    case SPARSE_PRODUCT:
+      sparse_product(c->teams, c->rows_per_team, c->row_starts, c->columns, c->first, c->second, c->output);
+      break;
     case SCAN: prefix_sums(gn_range(0, n), NULL, c->addends, c->prefixes); break;
     case STENCIL: stencil(gn_box((1, 1, 1), (n - 1, n - 1, n - 1)), c->cube, c->output_cube); break;
     case BOX_SUM: add_up_box(gn_box((0, 0, 0), (n, n, n)), c->cube, &c->scalar); break;
-    case LAYOUT_CHANGE: c->posed->of.rank == 2 ? gn_deep_copy(c->output_matrix, c->matrix) : gn_deep_copy(c->output_cube, c->cube); break;
+    case LAYOUT_CHANGE:
+      c->posed->of.rank == 2 ? gn_deep_copy(c->output_matrix, c->matrix) : gn_deep_copy(c->output_cube, c->cube);
+      break;
     case ALLOCATION: allocate_and_free(c); break;
   }
 }
@@ -91,12 +104,12 @@ static void fence(void *context) {
   gn_fence();
 }
 
-#define UPLOAD(view, source, count)                \
-  if (source) {                                    \
-    __typeof__(view) on_host;                      \
-    gn_view_wrap(&on_host, source, (count));       \
-    gn_view_alloc(&(view), #view, (count));        \
-    gn_deep_copy(view, on_host);                   \
+#define UPLOAD(view, source, count)          \
+  if (source) {                              \
+    __typeof__(view) on_host;                \
+    gn_view_wrap(&on_host, source, (count)); \
+    gn_view_alloc(&(view), #view, (count));  \
+    gn_deep_copy(view, on_host);             \
   }
 
 static void upload(contest *c) {
@@ -115,7 +128,8 @@ static void shape_arrays(contest *c) {
   const gn_index n = c->posed->edge;
   const bool is_usually_left = gn_backend_is_gpu() && (of->task == STENCIL || of->task == BOX_SUM);
   const gn_layout layout = is_usually_left != of->has_other_layout ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
-  const gn_layout output_layout = (layout == GN_LAYOUT_LEFT) != (of->task == LAYOUT_CHANGE) ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
+  const gn_layout output_layout =
+      (layout == GN_LAYOUT_LEFT) != (of->task == LAYOUT_CHANGE) ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
   gn_view_wrap(&c->addends, (integer *)c->first.data, (c->first.extent[0]));
   gn_view_wrap(&c->prefixes, (integer *)c->output.data, (c->output.extent[0]));
   if (of->rank == 2) {
@@ -135,9 +149,9 @@ static void shape_arrays(contest *c) {
 /* On a GPU, a row for each thread of the default team. */
 static void plan_sparse_product(contest *c) {
   gn_team_sizes sizes;
-  c->teams = gn_teams(c->posed->items, .vector_length = gn_tune("LANES", LANES_PER_ROW), .query = &sizes);
+  c->teams = gn_teams(c->posed->items, .vector_length = LANES_PER_ROW, .query = &sizes);
   call(c);
-  c->rows_per_team = gn_backend_is_gpu() ? sizes.recommended * gn_tune("ROWS", 1) : CPU_ROWS_PER_TEAM;
+  c->rows_per_team = gn_backend_is_gpu() ? sizes.recommended : CPU_ROWS_PER_TEAM;
   c->teams.league_size = gn_divide_up(c->posed->items, c->rows_per_team);
   c->teams.query = NULL;
 }

@@ -17,11 +17,13 @@ struct Workloads {
   using Box = Kokkos::MDRangePolicy<Space, Kokkos::Rank<3>, Kokkos::IndexType<int>>;
   using Teams = Kokkos::TeamPolicy<Space>;
   using Team = typename Teams::member_type;
-  static constexpr bool is_gpu = !Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename Space::memory_space>::accessible;
+  static constexpr bool is_gpu =
+      !Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename Space::memory_space>::accessible;
 
   template <class Call>
   static double time(Call call, int calls = 1) {
-    return time_calls([](void *context) { (*static_cast<Call *>(context))(); }, [](void *) { Space().fence(); }, &call, calls);
+    return time_calls([](void *context) { (*static_cast<Call *>(context))(); }, [](void *) { Space().fence(); }, &call,
+                      calls);
   }
 
   template <class T>
@@ -33,14 +35,16 @@ struct Workloads {
 
   template <class T>
   static void download(problem *posed, T *data) {
-    Kokkos::deep_copy(Kokkos::View<T *, Kokkos::HostSpace>(static_cast<T *>(posed->output), posed->items), View<T *>(data, posed->items));
+    Kokkos::deep_copy(Kokkos::View<T *, Kokkos::HostSpace>(static_cast<T *>(posed->output), posed->items),
+                      View<T *>(data, posed->items));
   }
 
   static double do_nothing(problem *posed) {
     const auto alone = KOKKOS_LAMBDA(int){};
     const auto together = KOKKOS_LAMBDA(const Team &){};
     posed->scalar = 0;
-    if (posed->of.task == EMPTY_RANGE) return time([&] { Kokkos::parallel_for("empty", Range(0, 1), alone); }, QUEUED_LAUNCHES);
+    if (posed->of.task == EMPTY_RANGE)
+      return time([&] { Kokkos::parallel_for("empty", Range(0, 1), alone); }, QUEUED_LAUNCHES);
     return time([&] { Kokkos::parallel_for("empty", Teams(EMPTY_LEAGUE, Kokkos::AUTO), together); }, QUEUED_LAUNCHES);
   }
 
@@ -62,28 +66,35 @@ struct Workloads {
   // The better of the two usual ways to split a row.
   static double bilinear_form(problem *posed) {
     const int n = static_cast<int>(posed->edge);
-    const auto entries = upload<double>(posed->first, posed->items), x = upload<double>(posed->second, n), y = upload<double>(posed->third, n);
+    const auto entries = upload<double>(posed->first, posed->items), x = upload<double>(posed->second, n),
+               y = upload<double>(posed->third, n);
     const View<double **, Kokkos::LayoutRight> a(entries.data(), n, n);
     const auto over_lanes = KOKKOS_LAMBDA(const Team &team, double &total) {
       const int row = team.league_rank();
       double product = 0;
-      Kokkos::parallel_reduce(Kokkos::TeamVectorRange(team, n), [&](int col, double &sum) { sum += a(row, col) * x(col); }, product);
+      Kokkos::parallel_reduce(
+          Kokkos::TeamVectorRange(team, n), [&](int col, double &sum) { sum += a(row, col) * x(col); }, product);
       Kokkos::single(Kokkos::PerTeam(team), [&] { total += y(row) * product; });
     };
     const auto over_threads = KOKKOS_LAMBDA(const Team &team, double &total) {
       const int row = team.league_rank();
       double product = 0;
-      Kokkos::parallel_reduce(Kokkos::TeamThreadRange(team, n), [&](int col, double &sum) { sum += a(row, col) * x(col); }, product);
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(team, n), [&](int col, double &sum) { sum += a(row, col) * x(col); }, product);
       Kokkos::single(Kokkos::PerTeam(team), [&] { total += y(row) * product; });
     };
-    return std::min(time([&] { Kokkos::parallel_reduce("form", Teams(n, Kokkos::AUTO, is_gpu ? 32 : 1), over_lanes, posed->scalar); }),
-                    time([&] { Kokkos::parallel_reduce("form", Teams(n, Kokkos::AUTO), over_threads, posed->scalar); }));
+    return std::min(
+        time([&] {
+          Kokkos::parallel_reduce("form", Teams(n, Kokkos::AUTO, is_gpu ? 32 : 1), over_lanes, posed->scalar);
+        }),
+        time([&] { Kokkos::parallel_reduce("form", Teams(n, Kokkos::AUTO), over_threads, posed->scalar); }));
   }
 
   // On a GPU, the best of four vector lengths.
   static double sparse_product(problem *posed) {
     const int rows = static_cast<int>(posed->items);
-    const auto starts = upload<int>(posed->row_starts, rows + 1), columns = upload<int>(posed->columns, posed->nonzeros);
+    const auto starts = upload<int>(posed->row_starts, rows + 1),
+               columns = upload<int>(posed->columns, posed->nonzeros);
     const auto values = upload<double>(posed->first, posed->nonzeros), x = upload<double>(posed->second, rows);
     const View<double *> y("y", rows);
     double best = INFINITY;
@@ -91,14 +102,15 @@ struct Workloads {
       const int team_size = is_gpu ? 256 / lanes : 1, rows_per_team = is_gpu ? team_size : CPU_ROWS_PER_TEAM;
       const auto body = KOKKOS_LAMBDA(const Team &team) {
         const int first = team.league_rank() * rows_per_team;
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, Kokkos::min(first + rows_per_team, rows)), [&](int row) {
-          const int start = starts(row);
-          double product = 0;
-          Kokkos::parallel_reduce(
-              Kokkos::ThreadVectorRange(team, starts(row + 1) - start),
-              [&](int k, double &sum) { sum += values(start + k) * x(columns(start + k)); }, product);
-          Kokkos::single(Kokkos::PerThread(team), [&] { y(row) = product; });
-        });
+        Kokkos::parallel_for(
+            Kokkos::TeamThreadRange(team, first, Kokkos::min(first + rows_per_team, rows)), [&](int row) {
+              const int start = starts(row);
+              double product = 0;
+              Kokkos::parallel_reduce(
+                  Kokkos::ThreadVectorRange(team, starts(row + 1) - start),
+                  [&](int k, double &sum) { sum += values(start + k) * x(columns(start + k)); }, product);
+              Kokkos::single(Kokkos::PerThread(team), [&] { y(row) = product; });
+            });
       };
       const Teams teams((rows + rows_per_team - 1) / rows_per_team, team_size, lanes);
       best = std::min(best, time([&] { Kokkos::parallel_for("spmv", teams, body); }));
@@ -126,11 +138,13 @@ struct Workloads {
     const auto cells = upload<double>(posed->first, posed->items);
     const View<double ***> a(cells.data(), n, n, n);
     const auto add = KOKKOS_LAMBDA(int i, int j, int k, double &total) { total += a(i, j, k); };
-    if (posed->of.task == BOX_SUM) return time([&] { Kokkos::parallel_reduce("sum", Box({0, 0, 0}, {n, n, n}), add, posed->scalar); });
+    if (posed->of.task == BOX_SUM)
+      return time([&] { Kokkos::parallel_reduce("sum", Box({0, 0, 0}, {n, n, n}), add, posed->scalar); });
 
     const View<double ***> b("b", n, n, n);
     const auto smooth = KOKKOS_LAMBDA(int i, int j, int k) {
-      const double around = a(i - 1, j, k) + a(i + 1, j, k) + a(i, j - 1, k) + a(i, j + 1, k) + a(i, j, k - 1) + a(i, j, k + 1);
+      const double around =
+          a(i - 1, j, k) + a(i + 1, j, k) + a(i, j - 1, k) + a(i, j + 1, k) + a(i, j, k - 1) + a(i, j, k + 1);
       b(i, j, k) = 0.4 * a(i, j, k) + 0.1 * around;
     };
     const double result = time([&] { Kokkos::parallel_for("stencil", Box({1, 1, 1}, {n - 1, n - 1, n - 1}), smooth); });
@@ -165,7 +179,8 @@ struct Workloads {
       case SCAN: return posed->of.is_narrow ? scan<int32_t>(posed) : scan<int64_t>(posed);
       case STENCIL:
       case BOX_SUM: return over_box(posed);
-      case LAYOUT_CHANGE: return posed->of.rank == 2 ? change_layout<double **>(posed, n, n) : change_layout<double ***>(posed, n, n, n);
+      case LAYOUT_CHANGE:
+        return posed->of.rank == 2 ? change_layout<double **>(posed, n, n) : change_layout<double ***>(posed, n, n, n);
       case ALLOCATION: return allocate(posed);
       default: return do_nothing(posed);
     }

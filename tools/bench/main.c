@@ -8,13 +8,15 @@
 #include "tools/bench/workload.h"
 
 static const char usage[] =
-    "usage: granum-bench [--variants] [--small] [words...]\n"
+    "usage: granum-bench [--variants] [--steady] [--alone] [--small] [words...]\n"
     "\n"
     "Times the workloads on the backend that GRANUM_BACKEND names; with words, only those whose\n"
     "names hold one of them. The status is 1 if any answer is wrong.\n"
     "\n"
     "  --variants  also odd sizes, float and the other layout, as a share of the usual rate per byte\n"
-    "  --small     tiny sizes, to check the answers quickly\n"
+    "  --steady    the contenders take three turns each and the best counts, for a noisy machine\n"
+    "  --alone     without Kokkos\n"
+    "  --small     tiny sizes and no repeats, only to check the answers\n"
     "  --help      this text\n"
     "  --version   Granum's version\n";
 
@@ -36,12 +38,12 @@ static const workload workloads[] = {
     {"allocate, zero and free", ALLOCATION, 1, 1 << 17, 1 << 17, false, false},
 };
 
-enum { SMALL_EDGE = 37, LEAST_STREAMED_BYTES = 16 << 20 };
+enum { SMALL_EDGE = 37, ROUND_EDGE = 32, STEADY_ROUNDS = 3, LEAST_STREAMED_BYTES = 16 << 20 };
 
 typedef struct session {
   char **words;
-  int word_count;
-  bool has_variants, is_small, has_kokkos;
+  int word_count, rounds;
+  bool has_variants, is_small, is_alone, has_kokkos;
   int wrong_answers, ratio_count;
   double ratio_log_sum;
 } session;
@@ -65,6 +67,9 @@ static double time_granum(session *run, problem *posed) {
   return time_and_check(run, posed, posed->of.is_narrow ? run_granum_narrow : run_granum_wide, "Granum");
 }
 
+/* A wrong answer in any round spoils the row. */
+static double better(double so_far, double time) { return isnan(so_far) || so_far < time ? so_far : time; }
+
 static double bytes_of(const problem *posed) { return (double)(posed->bytes_read + posed->bytes_written); }
 
 static void print_row_start(const char *name, const problem *posed, double time) {
@@ -75,7 +80,8 @@ static void print_row_start(const char *name, const problem *posed, double time)
 
 static void run_variant(session *run, const char *name, workload varied, double usual_rate) {
   problem posed = pose(varied, gn_backend_is_gpu());
-  const double time = time_granum(run, &posed);
+  double time = INFINITY;
+  for (int round = 0; round < run->rounds; round++) time = better(time, time_granum(run, &posed));
   print_row_start(name, &posed, time);
   printf("   %3.0f%% of the usual rate\n", 100 * bytes_of(&posed) / time / usual_rate);
   release(&posed);
@@ -93,6 +99,10 @@ static void run_variants(session *run, workload usual, double usual_rate) {
     /* With twice the items the bytes stay the same, and so does the share that a launch's latency takes. */
     workload narrow = with_edges(usual, pow(2, 1.0 / usual.rank), 0);
     narrow.is_narrow = true;
+    if (!run->is_small && usual.task != SPARSE_PRODUCT) {
+      narrow.gpu_edge -= narrow.gpu_edge % ROUND_EDGE;
+      narrow.cpu_edge -= narrow.cpu_edge % ROUND_EDGE;
+    }
     run_variant(run, "  float", narrow, usual_rate);
   }
   usual.has_other_layout = true;
@@ -102,22 +112,28 @@ static void run_variants(session *run, workload usual, double usual_rate) {
 static void run_workload(session *run, workload chosen) {
   if (run->is_small && chosen.gpu_edge > SMALL_EDGE) chosen.gpu_edge = chosen.cpu_edge = SMALL_EDGE;
   problem posed = pose(chosen, gn_backend_is_gpu());
-  const double time = time_granum(run, &posed), limit = run_bare_hardware(&posed), bytes = bytes_of(&posed);
+  double time = INFINITY, limit = INFINITY, peer = INFINITY;
+  for (int round = 0; round < run->rounds; round++) {
+    time = better(time, time_granum(run, &posed));
+    limit = better(limit, run_bare_hardware(&posed));
+    if (run->has_kokkos) peer = better(peer, time_and_check(run, &posed, run_kokkos, "Kokkos"));
+  }
+  const double bytes = bytes_of(&posed);
   print_row_start(chosen.name, &posed, time);
   printf(" %10.2f %7.2f", limit, limit / time);
   if (run->has_kokkos) {
-    const double peer = time_and_check(run, &posed, run_kokkos, "Kokkos");
     printf(" %10.2f %7.2f", peer, peer / time);
     run->ratio_log_sum += log(peer / time);
     run->ratio_count++;
   }
   putchar('\n');
   release(&posed);
-  if (run->has_variants && posed.bytes_read > 0 && (run->is_small || bytes >= LEAST_STREAMED_BYTES)) run_variants(run, chosen, bytes / time);
+  if (run->has_variants && posed.bytes_read > 0 && (run->is_small || bytes >= LEAST_STREAMED_BYTES))
+    run_variants(run, chosen, bytes / time);
 }
 
 static session read_options(int count, char **words) {
-  session run = {.words = words + 1};
+  session run = {.words = words + 1, .rounds = 1};
   for (int w = 1; w < count; w++) {
     if (strcmp(words[w], "--help") == 0) exit(fputs(usage, stdout) < 0);
     if (strcmp(words[w], "--version") == 0) exit(puts("granum-bench " GN_VERSION) < 0);
@@ -125,6 +141,11 @@ static session read_options(int count, char **words) {
       run.has_variants = true;
     } else if (strcmp(words[w], "--small") == 0) {
       run.is_small = true;
+      stop_repeating();
+    } else if (strcmp(words[w], "--steady") == 0) {
+      run.rounds = STEADY_ROUNDS;
+    } else if (strcmp(words[w], "--alone") == 0) {
+      run.is_alone = true;
     } else if (words[w][0] == '-') {
       fprintf(stderr, "granum-bench: unknown option %s\n%s", words[w], usage);
       exit(EXIT_FAILURE);
@@ -146,8 +167,9 @@ int main(int count, char **words) {
   double cold = 0, cached = 0;
   const bool has_first_launches = is_chosen(&run, "first launch") && time_first_launches(&cold, &cached);
   setvbuf(stdout, NULL, _IOLBF, 0);
-  printf("%s, %d threads. Times are in microseconds; a ratio above 1 means that Granum is quicker.\n", gn_backend_name(), gn_concurrency());
-  run.has_kokkos = start_kokkos(gn_backend_name());
+  printf("%s, %d threads. Times are in microseconds; a ratio above 1 means that Granum is quicker.\n",
+         gn_backend_name(), gn_concurrency());
+  run.has_kokkos = !run.is_alone && start_kokkos(gn_backend_name());
   printf("%-28s %9s %10s %7s %10s %7s", "workload", "size", "Granum", "GB/s", "limit", "ratio");
   if (run.has_kokkos) printf(" %10s %7s", "Kokkos", "ratio");
   putchar('\n');

@@ -9,7 +9,7 @@
 enum { NEIGHBOURS = 27 };
 
 static void *allocate(int64_t count, size_t bytes) {
-  void *data = calloc((size_t)count, bytes);
+  void *data = calloc((size_t)count + 1, bytes);
   if (data) return data;
   fputs("granum-bench: out of memory\n", stderr);
   exit(EXIT_FAILURE);
@@ -54,14 +54,16 @@ static void connect_cells(problem *posed) {
   for (int64_t row = 0; row < posed->items; row++) {
     for (int64_t near = 0; near < NEIGHBOURS; near++) {
       const int64_t i = row / n / n + near / 9 - 1, j = row / n % n + near / 3 % 3 - 1, k = row % n + near % 3 - 1;
-      if (i >= 0 && i < n && j >= 0 && j < n && k >= 0 && k < n) posed->columns[posed->nonzeros++] = (int)((i * n + j) * n + k);
+      if (i >= 0 && i < n && j >= 0 && j < n && k >= 0 && k < n)
+        posed->columns[posed->nonzeros++] = (int)((i * n + j) * n + k);
     }
     posed->row_starts[row + 1] = (int)posed->nonzeros;
   }
 }
 
 problem pose(workload of, bool is_on_gpu) {
-  problem posed = {.of = of, .edge = is_on_gpu ? of.gpu_edge : of.cpu_edge, .items = 1, .element_bytes = of.is_narrow ? 4 : 8};
+  problem posed = {
+      .of = of, .edge = is_on_gpu ? of.gpu_edge : of.cpu_edge, .items = 1, .element_bytes = of.is_narrow ? 4 : 8};
   for (int d = 0; d < of.rank; d++) posed.items *= posed.edge;
   const size_t array_bytes = (size_t)posed.items * posed.element_bytes;
   if (of.task == ALLOCATION) posed.bytes_written = array_bytes;
@@ -72,7 +74,9 @@ problem pose(workload of, bool is_on_gpu) {
   posed.bytes_read = array_bytes;
   if (of.task == TRIAD || of.task == SPARSE_PRODUCT) posed.second = random_array(&posed, posed.items, 2);
   if (of.task == TRIAD) posed.bytes_read += array_bytes;
-  if (of.task == SPARSE_PRODUCT) posed.bytes_read += (size_t)posed.nonzeros * posed.element_bytes + (size_t)(posed.nonzeros + posed.items) * sizeof(int);
+  if (of.task == SPARSE_PRODUCT)
+    posed.bytes_read +=
+        (size_t)posed.nonzeros * posed.element_bytes + (size_t)(posed.nonzeros + posed.items) * sizeof(int);
   if (of.task == BILINEAR_FORM) {
     posed.second = random_array(&posed, posed.edge, 2);
     posed.third = random_array(&posed, posed.edge, 3);
@@ -101,7 +105,9 @@ static double expected_scalar(const problem *posed) {
   double sum = 0;
   for (int64_t i = 0; i < posed->items; i++) {
     const bool is_weighted = posed->of.task == BILINEAR_FORM;
-    const double weight = is_weighted ? real_at(posed, posed->second, i % posed->edge) * real_at(posed, posed->third, i / posed->edge) : 1;
+    const double weight =
+        is_weighted ? real_at(posed, posed->second, i % posed->edge) * real_at(posed, posed->third, i / posed->edge)
+                    : 1;
     sum += weight * real_at(posed, posed->first, i);
   }
   return sum;
@@ -126,7 +132,8 @@ static double expected_element(const problem *posed, int64_t i) {
     return real_at(posed, posed->first, reversed);
   }
   double sum = 0;
-  for (int k = posed->row_starts[i]; k < posed->row_starts[i + 1]; k++) sum += real_at(posed, posed->first, k) * real_at(posed, posed->second, posed->columns[k]);
+  for (int k = posed->row_starts[i]; k < posed->row_starts[i + 1]; k++)
+    sum += real_at(posed, posed->first, k) * real_at(posed, posed->second, posed->columns[k]);
   return sum;
 }
 
@@ -143,6 +150,7 @@ bool is_answered(const problem *posed) {
   if (posed->of.task == SCAN) return is_scanned(posed);
   bool is_right = true;
 #pragma omp parallel for reduction(&& : is_right)
-  for (int64_t i = 0; i < posed->items; i++) is_right = is_right && is_close(posed, real_at(posed, posed->output, i), expected_element(posed, i));
+  for (int64_t i = 0; i < posed->items; i++)
+    is_right = is_right && is_close(posed, real_at(posed, posed->output, i), expected_element(posed, i));
   return is_right;
 }

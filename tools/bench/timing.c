@@ -6,6 +6,10 @@
 enum { LEAST_SAMPLES = 5, MOST_SAMPLES = 20000 };
 static const double WARM_UP_SECONDS = 0.05, SAMPLING_SECONDS = 0.25;
 
+static bool repeats = true;
+
+void stop_repeating(void) { repeats = false; }
+
 double seconds_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -27,7 +31,9 @@ static double time_once(void (*call)(void *), void (*fence)(void *), void *conte
 double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls) {
   static double samples[MOST_SAMPLES];
   time_once(call, fence, context, 1); /* this one may compile */
-  for (const double start = seconds_now(); seconds_now() - start < WARM_UP_SECONDS;) time_once(call, fence, context, calls);
+  if (!repeats) return 1e6 * time_once(call, fence, context, calls);
+  for (const double start = seconds_now(); seconds_now() - start < WARM_UP_SECONDS;)
+    time_once(call, fence, context, calls);
 
   size_t count = 0;
   const double start = seconds_now();

@@ -66,6 +66,7 @@ void stop_kokkos(void);
 
 /* The median time of `calls` calls and one fence, per call, in microseconds. */
 double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls);
+void stop_repeating(void);
 double seconds_now(void);
 
 /* Milliseconds for a small kernel's first launch in a new process, with an empty cache and then with a warm one. Call

@@ -8,7 +8,8 @@ enum { MAX_RESPONSE_DEPTH = 16 };
 
 static const char options_with_values[] =
     "-o -x -I -L -l -D -U -A -B -T -e -u -z -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix "
-    "-iwithprefixbefore -isysroot -imultilib -MF -MT -MQ -MJ -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm --param "
+    "-iwithprefixbefore -isysroot -imultilib -MF -MT -MQ -MJ -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm "
+    "--param "
     "-target --sysroot -aux-info -dumpbase -dumpbase-ext -dumpdir -rpath -wrapper --serialize-diagnostics --cc ";
 
 static void add_words(list *words, const char *text, int depth);
@@ -49,20 +50,26 @@ static role role_of_input(const char *path, const char *language) {
   if (language) return same_text(language, "c") ? ROLE_C_SOURCE : ROLE_OTHER_SOURCE;
   const char *suffix = strrchr(path, '.');
   if (suffix && same_text(suffix, ".c")) return ROLE_C_SOURCE;
-  return suffix && is_among(suffix, ".h .i .s .S .sx .cc .cpp .cxx .c++ .C .ii .m .f .f90 .F .F90 ") ? ROLE_OTHER_SOURCE : ROLE_OBJECT;
+  return suffix && is_among(suffix, ".h .i .s .S .sx .cc .cpp .cxx .c++ .C .ii .m .f .f90 .F .F90 ") ? ROLE_OTHER_SOURCE
+                                                                                                     : ROLE_OBJECT;
 }
 
 static role role_of_option(const char *option) {
   if (starts_with(option, "-o")) return ROLE_OUTPUT;
   if (starts_with(option, "-M") || starts_with(option, "-Wp,-M")) return ROLE_DEPENDENCIES;
-  if (is_among(option, "-c -S -E -fsyntax-only -P -C -CC -H -v --serialize-diagnostics ") || starts_with(option, "-save-temps")) return ROLE_STAGE;
-  if (starts_with(option, "-l") || starts_with(option, "-L") || starts_with(option, "-Wl,") || starts_with(option, "-fuse-ld=") ||
+  if (is_among(option, "-c -S -E -fsyntax-only -P -C -CC -H -v --serialize-diagnostics ") ||
+      starts_with(option, "-save-temps"))
+    return ROLE_STAGE;
+  if (starts_with(option, "-l") || starts_with(option, "-L") || starts_with(option, "-Wl,") ||
+      starts_with(option, "-fuse-ld=") ||
       is_among(option, "-Xlinker -shared -static -rdynamic -pie -no-pie -rpath -T -e -u -z -s -r "))
     return ROLE_LINKING;
   return ROLE_OPTION;
 }
 
-static const char *value_of(const argument *option, const char *name) { return option->value ? option->value : option->text + strlen(name); }
+static const char *value_of(const argument *option, const char *name) {
+  return option->value ? option->value : option->text + strlen(name);
+}
 
 static void note_option(command_line *line, const argument *option) {
   const char *text = option->text;
@@ -77,7 +84,8 @@ static void note_option(command_line *line, const argument *option) {
   }
   if (starts_with(text, "-MT") || starts_with(text, "-MQ")) line->names_target = true;
   if (starts_with(text, "-ffp-contract=")) line->contracts = !ends_with(text, "=off");
-  if (starts_with(text, "-fpack-struct") || is_among(text, "-fshort-enums -funsigned-char -fno-signed-char -fsingle-precision-constant -mms-bitfields -m32 "))
+  if (starts_with(text, "-fpack-struct") ||
+      is_among(text, "-fshort-enums -funsigned-char -fno-signed-char -fsingle-precision-constant -mms-bitfields -m32 "))
     line->layout_option = text;
   line->wants_help |= same_text(text, "--help");
   line->wants_version |= same_text(text, "--version");
@@ -102,7 +110,8 @@ command_line parse_command_line(int count, char **given) {
     argument *next = NEW(argument);
     next->text = words.items[w];
     const bool is_option = next->text[0] == '-' && next->text[1];
-    if (is_option && is_among(next->text, options_with_values) && !(next->value = words.items[++w])) die("%s needs a value", next->text);
+    if (is_option && is_among(next->text, options_with_values) && !(next->value = words.items[++w]))
+      die("%s needs a value", next->text);
 
     if (same_text(next->text, "--cc") || starts_with(next->text, "--cc=")) {
       line.compiler = (list){0};

@@ -31,7 +31,7 @@ typedef struct command_line {
   size_t source_count;
 } command_line;
 
-command_line parse_command_line(int count, char **words);
+command_line parse_command_line(int count, char **given);
 
 /* The compiler, and the arguments that have one of `roles`. */
 list command_with(const command_line *line, unsigned roles);

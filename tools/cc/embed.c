@@ -23,18 +23,25 @@ static void write_literal(FILE *out, const char *text) {
 static void write_kernel(FILE *out, const translated_kernel *kernel, bool contracts) {
   const gn_device_source *traits = &kernel->traits;
   fprintf(out, "static const char *const %s_gn_pieces[] = {", kernel->name);
-  for (size_t n = 0; n < kernel->pieces.count; n++) fprintf(out, "gn_piece_%zu, ", ((piece *)kernel->pieces.items[n])->number);
+  for (size_t n = 0; n < kernel->pieces.count; n++)
+    fprintf(out, "gn_piece_%zu, ", ((piece *)kernel->pieces.items[n])->number);
   write_literal(out, kernel->epilogue);
-  fprintf(out, ", 0};\nstatic const gn_device_source %s_gn_source = {.pieces = %s_gn_pieces, ", kernel->name, kernel->name);
-  fprintf(out, ".scratch_takes = %d, .scratch_alignment = %d, .pointers = %d, .is_light = %d, .prints = %d, .contracts = %d};\n",
-          traits->scratch_takes, traits->scratch_alignment, traits->pointers, traits->is_light, traits->prints, contracts);
+  fprintf(out, ", 0};\nstatic const gn_device_source %s_gn_source = {.pieces = %s_gn_pieces, ", kernel->name,
+          kernel->name);
+  fprintf(
+      out,
+      ".scratch_takes = %d, .scratch_alignment = %d, .pointers = %d, .is_light = %d, .prints = %d, .contracts = %d};\n",
+      traits->scratch_takes, traits->scratch_alignment, traits->pointers, traits->is_light, traits->prints, contracts);
 }
 
 const char *embedding_header(const translation *translated, bool contracts) {
   text_builder header;
   FILE *out = text_open(&header);
   /* The marker keeps the temporary path out of debug information, and the user's warnings out of this text. */
-  fputs("#include <granum/device_source.h>\n#pragma GCC system_header\n#line 1 \"<granum-cc>\"\n#define GN_OPENMP_SIMD 1\n", out);
+  fputs(
+      "#include <granum/device_source.h>\n#pragma GCC system_header\n#line 1 \"<granum-cc>\"\n#define GN_OPENMP_SIMD "
+      "1\n",
+      out);
   for (size_t n = 0; n < translated->pieces.count; n++) {
     fprintf(out, "static const char gn_piece_%zu[] = ", n);
     write_literal(out, ((piece *)translated->pieces.items[n])->text);
@@ -59,7 +66,8 @@ static void write_error(FILE *out, const char *line) {
   static const char marker[] = "): error: ";
   const char *end = strstr(line, marker), *number = end ? memrchr(line, '(', (size_t)(end - line)) : NULL;
   if (!number) return;
-  fprintf(out, "%.*s:%ld: error: GPU compilers, which read kernels as C++, reject this: ", (int)(number - line), line, strtol(number + 1, NULL, 10));
+  fprintf(out, "%.*s:%ld: error: GPU compilers, which read kernels as C++, reject this: ", (int)(number - line), line,
+          strtol(number + 1, NULL, 10));
   write_without_prefixes(out, end + strlen(marker));
   fputs("; write it another way, or with a cast\n", out);
 }

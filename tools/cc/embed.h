@@ -7,7 +7,8 @@
 /* A header that gives each kernel's <name>_gn_source its value. */
 const char *embedding_header(const translation *translated, bool contracts);
 
-/* The errors that NVRTC finds in the device text, in the compiler's usual form; "" if none, or if it is not installed. */
+/* The errors that NVRTC finds in the device text, in the compiler's usual form; "" if none, or if it is not installed.
+ */
 const char *check_with_gpu_compiler(const translation *translated);
 
 #endif

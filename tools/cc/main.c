@@ -22,8 +22,9 @@ static void add_headers(list *command) { list_add(command, format_text("-I%s/inc
 /* Programs that use nothing of Granum's do not come to depend on it. */
 static void add_libraries(list *command) {
   const char *folder = format_text("%s/%s", installation_prefix(), GN_LIBRARY_FOLDER);
-  const char *const words[] = {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed",
-                               "-lgranum", "-lm", "-Wl,--pop-state"};
+  const char *const words[] = {
+      "-L",       folder, "-Xlinker",       "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed",
+      "-lgranum", "-lm",  "-Wl,--pop-state"};
   for (size_t w = 0; w < sizeof words / sizeof *words; w++) list_add(command, words[w]);
 }
 
@@ -45,8 +46,9 @@ static list command_for(const command_line *line, unsigned roles, const argument
 
 static char *preprocess_for_device(const command_line *line, const argument *source, bool is_quiet) {
   list command = command_for(line, ROLE_OPTION, source);
-  const char *const words[] = {"-E", "-w", "-DGN_DEVICE", "-U_FORTIFY_SOURCE", "-isystem",
-                               format_text("%s/include/granum/device", installation_prefix())};
+  const char *const words[] = {"-E",          "-w",
+                               "-DGN_DEVICE", "-U_FORTIFY_SOURCE",
+                               "-isystem",    format_text("%s/include/granum/device", installation_prefix())};
   for (size_t w = 0; w < sizeof words / sizeof *words; w++) list_add(&command, words[w]);
   return run_for_output(&command, is_quiet);
 }
@@ -72,7 +74,8 @@ static const char *embed_kernels(const command_line *line, const argument *sourc
 
   const translation translated = translate(preprocessed);
   if (line->layout_option && translated.kernels.count > 0)
-    die("%s has kernels, and %s would change its types on the host but not on a GPU; build it without", source->text, line->layout_option);
+    die("%s has kernels, and %s would change its types on the host but not on a GPU; build it without", source->text,
+        line->layout_option);
   const char *errors = *translated.errors ? translated.errors : check_with_gpu_compiler(&translated);
   if (*errors) {
     exit_if_host_rejects(line, source);

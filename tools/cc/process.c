@@ -65,12 +65,15 @@ const char *temporary_path(const char *suffix) {
   return format_text("%s/%d%s", temporary_folder, count++, suffix);
 }
 
-bool is_temporary_path(const char *text) { return temporary_folder && strstr(text, strrchr(temporary_folder, '/') + 1); }
+bool is_temporary_path(const char *text) {
+  return temporary_folder && strstr(text, strrchr(temporary_folder, '/') + 1);
+}
 
 const char *installation_prefix(void) {
   static const char *prefix;
   char path[PATH_MAX];
-  if (!prefix && !realpath("/proc/self/exe", path)) die("cannot find where granum-cc is installed: %s", strerror(errno));
+  if (!prefix && !realpath("/proc/self/exe", path))
+    die("cannot find where granum-cc is installed: %s", strerror(errno));
   if (!prefix) prefix = format_text("%s", dirname(dirname(path)));
   return prefix;
 }

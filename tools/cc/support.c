@@ -18,9 +18,7 @@ void die(const char *format, ...) {
 }
 
 void *allocate(size_t bytes) {
-  static struct chunk {
-    _Alignas(ALIGNMENT) struct chunk *previous;
-  } *latest;
+  static struct chunk { _Alignas(ALIGNMENT) struct chunk *previous; } * latest;
   static char *next;
   static size_t left;
   bytes = (bytes / ALIGNMENT + 1) * ALIGNMENT;

@@ -26,8 +26,12 @@
 
 /* A gn_clause, for those that the runtime must look at before a launch. The context is the kernel's name. */
 #define GN_DEFAULT_DESCRIBE(...)
-#define GN_DESCRIPTION(kernel, T, member, function, ...)                             \
-  {.prepare = function, .name = #member, .offset = offsetof(kernel##_gn_arguments, member), .bytes = sizeof(T), __VA_ARGS__},
+#define GN_DESCRIPTION(kernel, T, member, function, ...) \
+  {.prepare = function,                                  \
+   .name = #member,                                      \
+   .offset = offsetof(kernel##_gn_arguments, member),    \
+   .bytes = sizeof(T),                                   \
+   __VA_ARGS__},
 
 /* Scalar reductions live together in one struct, the kernel's totals. */
 #define GN_DEFAULT_TOTAL(...)
@@ -53,8 +57,10 @@
 /* fixed(T, name) */
 #define GN_CLAUSE_fixed(T, name) FIXED, T, name, ~
 #define GN_FIXED_RECEIVE(context, T, name, detail) GN_IS(, GN_MARK(gn_fixed) GN_UNUSED const T name)
-#define GN_FIXED_TOTAL(context, T, name, detail) \
-  GN_IS(_Static_assert((T)0.5 == 0 || sizeof(T) == 1, "a fixed clause takes an integer type; use value() for " #name);)
+#define GN_FIXED_TOTAL(context, T, name, detail)                            \
+  GN_IS(_Static_assert((T)0.5 == 0 || sizeof(T) == 1,                       \
+                       "a fixed clause takes an integer type; use value() " \
+                       "for " #name);)
 #define GN_FIXED_DESCRIBE(kernel, T, name, detail) GN_IS(GN_DESCRIPTION(kernel, T, name, gn_prepare_fixed, ))
 
 /* reduce(op, T, name) */
@@ -71,7 +77,7 @@
 #define GN_REDUCE_OPEN_LANES(context, T, name, op) \
   GN_IS(T gn_lanes_##name[GN_LANES_OF(T)];         \
         for (int gn_lane = 0; gn_lane < GN_LANES_OF(T); gn_lane++) gn_lanes_##name[gn_lane] = GN_IDENTITY(op, T);)
-#define GN_REDUCE_CLOSE_LANES(context, T, name, op)                                                       \
+#define GN_REDUCE_CLOSE_LANES(context, T, name, op)                                \
   GN_IS(gn_fold_lanes(gn_lanes_##name, sizeof(T), GN_LANES_OF(T), GN_JOIN(op, T)); \
         GN_JOIN(op, T)(&gn_totals->name, gn_lanes_##name);)
 #define GN_REDUCE_DELIVER(context, T, name, op) \

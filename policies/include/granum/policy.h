@@ -32,13 +32,16 @@ typedef struct gn_box_policy {
 
 /* gn_box((b0, b1, ...), (e0, e1, ...), options...) */
 #define gn_box(...) GN_BOX_POLICY(__VA_ARGS__, )
-#define GN_BOX_POLICY(firsts, ends, ...)                                              \
-  ((gn_box_policy){.begin_rank = GN_COUNT firsts, .end_rank = GN_COUNT ends, .begin = {GN_UNWRAP firsts}, \
-                   .end = {GN_UNWRAP ends}, __VA_ARGS__})
+#define GN_BOX_POLICY(firsts, ends, ...)          \
+  ((gn_box_policy){.begin_rank = GN_COUNT firsts, \
+                   .end_rank = GN_COUNT ends,     \
+                   .begin = {GN_UNWRAP firsts},   \
+                   .end = {GN_UNWRAP ends},       \
+                   __VA_ARGS__})
 
 typedef struct gn_team_sizes {
-  int recommended;   /* what .team_size = 0 would give */
-  int largest;       /* the most members that all run at once, with this vector length and with scratch in fast memory */
+  int recommended; /* what .team_size = 0 would give */
+  int largest;     /* the most members that all run at once, with this vector length and with scratch in fast memory */
   int vector_length; /* what the launch would use */
 } gn_team_sizes;
 

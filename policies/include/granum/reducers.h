@@ -14,21 +14,22 @@ enum { GN_MAX_REDUCED_BYTES = 1024 };
 #define GN_JOIN(op, T) GN_CAT(gn_join_, op)((T *)0)
 
 /* Joins a value, or a braced initializer, into `*accumulator`:  GN_COMBINE(minloc, lowest, {x, i}); */
-#define GN_COMBINE(op, accumulator, ...)                                   \
-  do {                                                                     \
-    const __typeof__(*(accumulator)) gn_operand = __VA_ARGS__;             \
-    GN_JOIN(op, __typeof__(*(accumulator)))((accumulator), &gn_operand);   \
+#define GN_COMBINE(op, accumulator, ...)                                 \
+  do {                                                                   \
+    const __typeof__(*(accumulator)) gn_operand = __VA_ARGS__;           \
+    GN_JOIN(op, __typeof__(*(accumulator)))((accumulator), &gn_operand); \
   } while (0)
 
 /* Makes `op` an operator on T, given `T identity(void)` and `T combine(T, T)`. Combining must be associative; in
  * reductions, but not in scans, it must also be commutative. */
-#define GN_DECLARE_REDUCER(op, T, identity, combine)                                 \
-  GN_DEFINE_JOIN(GN_CAT(gn_combine_, op), T, combine(gn_a, gn_b))                    \
-  GN_INLINE T GN_CAT(gn_identity_, op)(GN_UNUSED T *gn_type) { return identity(); }  \
-  GN_INLINE gn_join *GN_CAT(gn_join_, op)(GN_UNUSED T *gn_type) { return GN_CAT(gn_combine_, op); } \
+#define GN_DECLARE_REDUCER(op, T, identity, combine)                                                 \
+  GN_DEFINE_JOIN(GN_CAT(gn_combine_, op), T, combine(gn_a, gn_b))                                    \
+  GN_INLINE T GN_CAT(gn_identity_, op)(GN_UNUSED T * gn_type) { return identity(); }                 \
+  GN_INLINE gn_join *GN_CAT(gn_join_, op)(GN_UNUSED T * gn_type) { return GN_CAT(gn_combine_, op); } \
   GN_ASSERT_REDUCIBLE(T)
 
-#define GN_ASSERT_REDUCIBLE(T) _Static_assert(sizeof(T) <= GN_MAX_REDUCED_BYTES, "a reducer's type holds at most 1024 bytes")
+#define GN_ASSERT_REDUCIBLE(T) \
+  _Static_assert(sizeof(T) <= GN_MAX_REDUCED_BYTES, "a reducer's type holds at most 1024 bytes")
 
 #define GN_DEFINE_JOIN(name, T, result)                                   \
   static inline GN_UNUSED void name(void *gn_into, const void *gn_from) { \
@@ -62,12 +63,12 @@ enum { GN_MAX_REDUCED_BYTES = 1024 };
 // clang-format on
 
 #define GN_RESULT_sum gn_a + gn_b
-#define GN_RESULT_prod gn_a * gn_b
+#define GN_RESULT_prod gn_a *gn_b
 #define GN_RESULT_min gn_b < gn_a ? gn_b : gn_a
 #define GN_RESULT_max gn_b > gn_a ? gn_b : gn_a
 #define GN_RESULT_land gn_a != 0 && gn_b != 0
 #define GN_RESULT_lor gn_a != 0 || gn_b != 0
-#define GN_RESULT_band gn_a & gn_b
+#define GN_RESULT_band gn_a &gn_b
 #define GN_RESULT_bor gn_a | gn_b
 #define GN_DEFINE_BUILT_IN(op, T, tag, lowest, highest) GN_DEFINE_JOIN(gn_##op##_##tag, T, (T)(GN_RESULT_##op))
 
@@ -84,7 +85,7 @@ GN_INTEGER_TYPES(GN_DEFINE_BUILT_IN, band)
 GN_INTEGER_TYPES(GN_DEFINE_BUILT_IN, bor)
 #pragma GCC diagnostic pop
 
-#define GN_SELECT(type, types, association, op) _Generic(*(type) types(association, op))
+#define GN_SELECT(type, types, association, op) _Generic(*(type)types(association, op))
 #define GN_JOIN_FOR(op, T, tag, lowest, highest) , T : gn_##op##_##tag
 #define GN_LOWEST_OF(op, T, tag, lowest, highest) , T : (T)(lowest)
 #define GN_HIGHEST_OF(op, T, tag, lowest, highest) , T : (T)(highest)
@@ -104,7 +105,7 @@ GN_INTEGER_TYPES(GN_DEFINE_BUILT_IN, bor)
 #define gn_identity_max(type) GN_SELECT(type, GN_REAL_TYPES, GN_LOWEST_OF, ~)
 #define gn_identity_land(type) ((__typeof__(*(type)))1)
 #define gn_identity_lor(type) ((__typeof__(*(type)))0)
-#define gn_identity_band(type) ((__typeof__(*(type))) - 1)
+#define gn_identity_band(type) ((__typeof__(*(type)))-1)
 #define gn_identity_bor(type) ((__typeof__(*(type)))0)
 
 /* A value and where it was found, for `minloc` and `maxloc`. Ties go to the lowest index. T is float, double, int,
@@ -113,12 +114,12 @@ GN_INTEGER_TYPES(GN_DEFINE_BUILT_IN, bor)
 #define GN_NOWHERE INT64_MAX
 
 #define GN_LOCATED_TYPES(X, op) X(op, float) X(op, double) X(op, int) X(op, int64_t)
-#define GN_DEFINE_LOCATED(unused, T)                                                        \
-  typedef struct gn_located_##T {                                                           \
-    T value;                                                                                \
-    gn_index index;                                                                         \
-  } gn_located_##T;                                                                         \
-  GN_DEFINE_JOIN(gn_minloc_##T, gn_located_##T, GN_LOCATED_WINNER(<, <=))                   \
+#define GN_DEFINE_LOCATED(unused, T)                                      \
+  typedef struct gn_located_##T {                                         \
+    T value;                                                              \
+    gn_index index;                                                       \
+  } gn_located_##T;                                                       \
+  GN_DEFINE_JOIN(gn_minloc_##T, gn_located_##T, GN_LOCATED_WINNER(<, <=)) \
   GN_DEFINE_JOIN(gn_maxloc_##T, gn_located_##T, GN_LOCATED_WINNER(>, >=))
 #define GN_LOCATED_WINNER(beats, ties) \
   (gn_b.index < gn_a.index ? gn_b.value ties gn_a.value : gn_b.value beats gn_a.value) ? gn_b : gn_a

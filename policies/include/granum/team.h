@@ -58,7 +58,8 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
 /* (team, i, begin, end) { body } */
 #define GN_TEAM_FOR(team, i, begin, end) GN_LOOP(GN_NAME(share), team, GN_THREADS, i, begin, end, )
 #define GN_VECTOR_FOR(team, i, begin, end) GN_LOOP(GN_NAME(share), team, GN_LANES, i, begin, end, GN_SIMD())
-#define GN_TEAM_VECTOR_FOR(team, i, begin, end) GN_LOOP(GN_NAME(share), team, GN_THREADS_AND_LANES, i, begin, end, GN_SIMD())
+#define GN_TEAM_VECTOR_FOR(team, i, begin, end) \
+  GN_LOOP(GN_NAME(share), team, GN_THREADS_AND_LANES, i, begin, end, GN_SIMD())
 
 /* (team, i, begin, end, op, variable, op, variable, ...) { body } */
 #define GN_TEAM_REDUCE(team, i, begin, end, ...) GN_REDUCE_LOOP(team, GN_THREADS, i, begin, end, , __VA_ARGS__)
@@ -86,21 +87,23 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
        share.is_open = false, gn_sync_lanes(team, scope))                                               \
   pragma for (GN_MARK_##scope gn_index i = share.begin; i < share.end; i += GN_LOOP_STEP(scope))
 
-#define GN_REDUCE_LOOP(team, scope, i, first, last, pragma, ...)                                                  \
-  for (gn_share GN_NAME(all) = {(gn_index)(first), (gn_index)(last), true}; GN_NAME(all).is_open; GN_NAME(all).is_open = false) \
-  GN_EACH_PAIR(GN_REDUCING, (team, scope), __VA_ARGS__)                                                           \
+#define GN_REDUCE_LOOP(team, scope, i, first, last, pragma, ...)                                  \
+  for (gn_share GN_NAME(all) = {(gn_index)(first), (gn_index)(last), true}; GN_NAME(all).is_open; \
+       GN_NAME(all).is_open = false)                                                              \
+    GN_EACH_PAIR(GN_REDUCING, (team, scope), __VA_ARGS__)                                         \
   GN_LOOP(GN_NAME(share), team, scope, i, GN_NAME(all).begin, GN_NAME(all).end, pragma)
 
 /* The loop starts from the identity; the earlier value is joined in afterwards. Only a copy's address leaves the
  * function, so the variable itself stays in a register. */
 #define GN_REDUCING(where, op, variable) GN_REDUCING_(GN_UNWRAP where, op, variable, GN_CAT(GN_NAME(held), variable))
 #define GN_REDUCING_(...) GN_REDUCING__(__VA_ARGS__)
-#define GN_REDUCING__(team, scope, op, variable, held)                                                            \
-  for (__typeof__(variable) held##_before = variable, held##_part,                                                \
-       *held##_open = (variable = GN_IDENTITY(op, __typeof__(variable)), &held##_before);                         \
-       held##_open; held##_open = NULL, held##_part = variable,                                                   \
-       gn_reduce_across(team, scope, &held##_part, sizeof held##_part, GN_JOIN(op, __typeof__(variable))),        \
-       GN_JOIN(op, __typeof__(variable))(&held##_before, &held##_part), variable = held##_before)
+#define GN_REDUCING__(team, scope, op, variable, held)                                                         \
+  for (__typeof__(variable)                                                                                    \
+           held##_before = variable,                                                                           \
+           held##_part, *held##_open = (variable = GN_IDENTITY(op, __typeof__(variable)), &held##_before);     \
+       held##_open; held##_open = NULL, held##_part = variable,                                                \
+           gn_reduce_across(team, scope, &held##_part, sizeof held##_part, GN_JOIN(op, __typeof__(variable))), \
+           GN_JOIN(op, __typeof__(variable))(&held##_before, &held##_part), variable = held##_before)
 
 /* A scan goes in rounds. In each, participants run their indices from the identity, exchange what they found, and run
  * them again from their prefix. */
@@ -121,23 +124,24 @@ GN_INLINE bool gn_scan_next_pass(gn_team team, gn_scope scope, gn_scan *scan) {
   return true;
 }
 
-#define GN_SCAN_LOOP(scan, team, scope, i, first, last, final, op, variable)                                       \
-  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part), *GN_NAME(open) = &GN_NAME(carry); GN_NAME(open); \
-       GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry), gn_sync_lanes(team, scope)) \
-    for (gn_scan scan = {(gn_index)(first), (gn_index)(last), {0, 0, false}, true};                                \
-         gn_scan_next_pass(team, scope, &scan) &&                                                                  \
-         (variable = gn_is_alone(team, scope) ? variable                                                           \
-                     : scan.is_final ? (GN_NAME(part) = variable,                                                  \
-                                        gn_scan_across(team, scope, &GN_NAME(part), &GN_NAME(carry), sizeof variable, \
-                                                       GN_JOIN(op, __typeof__(variable))),                         \
-                                        GN_NAME(part))                                                             \
-                                     : GN_IDENTITY(op, __typeof__(variable)),                                      \
-          true);)                                                                                                  \
-      for (GN_UNUSED bool final = scan.is_final, GN_NAME(pass) = true; GN_NAME(pass); GN_NAME(pass) = false)       \
+#define GN_SCAN_LOOP(scan, team, scope, i, first, last, final, op, variable)                                                  \
+  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part), *GN_NAME(open) = &GN_NAME(carry); GN_NAME(open);        \
+       GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry),                                 \
+                            gn_sync_lanes(team, scope))                                                                       \
+    for (gn_scan scan = {(gn_index)(first), (gn_index)(last), {0, 0, false}, true};                                           \
+         gn_scan_next_pass(team, scope, &scan) &&                                                                             \
+         (variable = gn_is_alone(team, scope) ? variable                                                                      \
+                     : scan.is_final          ? (GN_NAME(part) = variable,                                                    \
+                                       gn_scan_across(team, scope, &GN_NAME(part), &GN_NAME(carry), sizeof variable, \
+                                                               GN_JOIN(op, __typeof__(variable))),                            \
+                                       GN_NAME(part))                                                                \
+                                              : GN_IDENTITY(op, __typeof__(variable)),                                                 \
+         true);)                                                                                                              \
+      for (GN_UNUSED bool final = scan.is_final, GN_NAME(pass) = true; GN_NAME(pass); GN_NAME(pass) = false)                  \
         for (GN_MARK_##scope gn_index i = scan.share.begin; i < scan.share.end; i++)
 
-#define GN_ONCE(once, team, scope, ...)                                                    \
-  for (bool once = (gn_sync_lanes(team, scope), true); once;                               \
+#define GN_ONCE(once, team, scope, ...)                                                            \
+  for (bool once = (gn_sync_lanes(team, scope), true); once;                                       \
        once = false, gn_sync_lanes(team, scope) GN_EACH(GN_BROADCAST, (team, scope), __VA_ARGS__)) \
     for (GN_MARK(gn_once_block) bool GN_NAME(leads) = gn_is_leader(team, scope); GN_NAME(leads); GN_NAME(leads) = false)
 #define GN_BROADCAST(where, variable) , gn_broadcast(GN_UNWRAP where, &(variable), sizeof(variable))

@@ -8,10 +8,16 @@ typedef struct gn_device_source {
   const char *const *pieces; /* declarations to concatenate, ending in NULL; NULL if plain cc built the kernel */
   int scratch_takes;         /* most pieces of scratch that one run of the body takes */
   int scratch_alignment;     /* the strictest among them */
-  int pointers; /* how many its parameters hold; -1 if it can reach memory in other ways, or signals other threads */
-  _Bool is_light;            /* the body is short and has no loop */
+  int pointers;   /* how many its parameters hold; -1 if it can reach memory in other ways, or signals other threads */
+  _Bool is_light; /* the body is short and has no loop */
   _Bool prints;
   _Bool contracts; /* a * b + c may be fused */
 } gn_device_source;
+
+/* The runtime's record of what a kernel has been compiled to. */
+typedef struct gn_gpu_functions {
+  void *tree;
+  struct gn_gpu_function *latest;
+} gn_gpu_functions;
 
 #endif

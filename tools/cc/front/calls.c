@@ -38,25 +38,29 @@ static void check_argument(parser *p, const symbol *callee, size_t position, con
   if (same_text(callee->name->spelling, "printf")) {
     p->found.deeds |= DOES_PRINT;
     if (position == 0 && argument->is_string) rewrite_lengths(argument);
-    if (position == MAX_PRINTF_VALUES + 1) refuse(p, argument->first, "a GPU's printf takes at most %d values; split the call", MAX_PRINTF_VALUES);
+    if (position == MAX_PRINTF_VALUES + 1)
+      refuse(p, argument->first, "a GPU's printf takes at most %d values; split the call", MAX_PRINTF_VALUES);
   }
   if (callee->marks & MARK_TAKES_SCRATCH && position + 1 == callee->type->parameters.count) {
     p->found.deeds |= DOES_TAKE_SCRATCH;
     if (argument->value > p->found.scratch_alignment) p->found.scratch_alignment = argument->value;
-    if (argument->value > MAX_SCRATCH_ALIGNMENT) refuse(p, argument->first, "scratch is aligned to at most %d bytes; ask for less", MAX_SCRATCH_ALIGNMENT);
+    if (argument->value > MAX_SCRATCH_ALIGNMENT)
+      refuse(p, argument->first, "scratch is aligned to at most %d bytes; ask for less", MAX_SCRATCH_ALIGNMENT);
   }
 }
 
 expression parse_call(parser *p, expression callee) {
   const type *pointer = decayed(callee.type);
-  if (pointer->kind != TYPE_POINTER || pointer->base->kind != TYPE_FUNCTION) give_up(p, "what is called is not a function");
+  if (pointer->kind != TYPE_POINTER || pointer->base->kind != TYPE_FUNCTION)
+    give_up(p, "what is called is not a function");
   const type *function = pointer->base;
   if (!callee.function) p->found.deeds |= DOES_CALL_INDIRECTLY;
 
   expect(p, "(");
   for (size_t position = 0; !accept(p, ")"); position++) {
     const expression argument = parse_assignment(p);
-    if (position < function->parameters.count) convert(p, &argument, ((field *)function->parameters.items[position])->type);
+    if (position < function->parameters.count)
+      convert(p, &argument, ((field *)function->parameters.items[position])->type);
     if (callee.function) check_argument(p, callee.function, position, &argument);
     if (!is_at(p, ")")) expect(p, ",");
   }

@@ -8,7 +8,8 @@
 
 expression fold_to(parser *p, token *first, type_kind kind, long value) {
   replace_tokens(first, p->at, format_text(kind == TYPE_INT ? "((int)%ld)" : "%ldUL", value));
-  return (expression){.type = basic_type(kind), .first = first, .end = p->at, .is_constant = true, .has_value = true, .value = value};
+  return (expression){
+      .type = basic_type(kind), .first = first, .end = p->at, .is_constant = true, .has_value = true, .value = value};
 }
 
 /* The first type that the suffix allows and the value fits. */
@@ -21,7 +22,8 @@ static type_kind integer_kind(unsigned long value, const char *suffix, bool is_d
 }
 
 static void refuse_suffix(parser *p, const token *number) {
-  refuse(p, number, "the suffix of %s gives it a type that GPUs lack; use a plain or an f literal", number->word->spelling);
+  refuse(p, number, "the suffix of %s gives it a type that GPUs lack; use a plain or an f literal",
+         number->word->spelling);
 }
 
 expression parse_number(parser *p) {
@@ -50,7 +52,8 @@ expression parse_character(parser *p) {
   static const char escapes[] = "abfnrtv", escaped[] = "\a\b\f\n\r\t\v";
   token *literal = p->at++;
   char *at = strchr(literal->word->spelling, '\'') + 1;
-  if (at != literal->word->spelling + 1) refuse(p, literal, "wide characters are not available in kernels; use their numbers");
+  if (at != literal->word->spelling + 1)
+    refuse(p, literal, "wide characters are not available in kernels; use their numbers");
 
   long value = (unsigned char)*at++;
   if (value == '\\' && (*at == 'x' || isdigit((unsigned char)*at))) {
@@ -59,7 +62,8 @@ expression parse_character(parser *p) {
     value = strchr(escapes, *at) ? escaped[strchr(escapes, *at) - escapes] : *at;
     at++;
   }
-  if (!same_text(at, "'")) refuse(p, literal, "a constant of several characters may have another value on a GPU; use its number");
+  if (!same_text(at, "'"))
+    refuse(p, literal, "a constant of several characters may have another value on a GPU; use its number");
   return fold_to(p, literal, TYPE_INT, wrap_to(basic_type(TYPE_CHAR), value));
 }
 
@@ -95,12 +99,14 @@ static bool calculate(const char *operation, long a, long b, bool is_unsigned, l
 }
 
 expression fold_binary(const char *operation, expression left, expression right, const type *result) {
-  expression folded = {.type = result, .first = left.first, .end = right.end, .is_constant = left.is_constant && right.is_constant};
+  expression folded = {
+      .type = result, .first = left.first, .end = right.end, .is_constant = left.is_constant && right.is_constant};
   if (!left.has_value || !right.has_value || !is_integer(left.type) || !is_integer(right.type)) return folded;
   const bool shifts = is_among(operation, "<< >> ");
   const type *operands = shifts ? result : common_type(left.type, right.type);
-  folded.has_value = calculate(operation, wrap_to(operands, left.value), shifts ? right.value : wrap_to(operands, right.value),
-                               !is_signed(operands), &folded.value);
+  folded.has_value =
+      calculate(operation, wrap_to(operands, left.value), shifts ? right.value : wrap_to(operands, right.value),
+                !is_signed(operands), &folded.value);
   folded.value = wrap_to(result, folded.value);
   return folded;
 }

@@ -108,8 +108,9 @@ static token *after_declaration(token *first) {
 }
 
 static void declare_foreign_types(parser *p) {
-  static const char *const names[] = {"__builtin_va_list", "__int128_t", "__uint128_t", "__float128", "__float80",
-                                      "_Float16", "_Float32", "_Float64", "_Float128", "_Float32x", "_Float64x", "__bf16"};
+  static const char *const names[] = {"__builtin_va_list", "__int128_t", "__uint128_t", "__float128",
+                                      "__float80",         "_Float16",   "_Float32",    "_Float64",
+                                      "_Float128",         "_Float32x",  "_Float64x",   "__bf16"};
   for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
     token *name = NEW(token);
     name->word = intern(names[n], strlen(names[n]));
@@ -134,9 +135,9 @@ void parse_file(parser *p) {
 static void declare_outside_name(parser *p, const specifiers *start, const declarator *declared) {
   const symbol *known = declared->name->word->symbol;
   if (known && known->depth == 0) return;
-  declare(p, kind_declared(start, declared), declared->name, declared->type)->refusal =
-      format_text("'%s' is declared in a block and defined elsewhere; define it above the kernel, in this file or a header",
-                  declared->name->word->spelling);
+  declare(p, kind_declared(start, declared), declared->name, declared->type)->refusal = format_text(
+      "'%s' is declared in a block and defined elsewhere; define it above the kernel, in this file or a header",
+      declared->name->word->spelling);
 }
 
 unsigned parse_local_declaration(parser *p) {
@@ -151,7 +152,9 @@ unsigned parse_local_declaration(parser *p) {
     } else {
       is_needed = true;
       if ((start.is_static && !is_read_only(declared.type)) || start.is_thread_local)
-        refuse(p, declared.name, "the static variable '%s' would be a separate copy on a GPU; make it const, or pass it in a view", declared.name->word->spelling);
+        refuse(p, declared.name,
+               "the static variable '%s' would be a separate copy on a GPU; make it const, or pass it in a view",
+               declared.name->word->spelling);
       symbol *named = declare(p, kind_declared(&start, &declared), declared.name, declared.type);
       if (accept(p, "=")) initialize(p, named, !start.type);
     }
@@ -164,7 +167,8 @@ unsigned parse_local_declaration(parser *p) {
 static void parse_body(parser *p, void *context) {
   const symbol *function = context;
   if (function->type->is_variadic)
-    refuse(p, function->definition->declarator, "'%s' takes variable arguments, which a GPU cannot pass; give it fixed ones", function->name->spelling);
+    refuse(p, function->definition->declarator,
+           "'%s' takes variable arguments, which a GPU cannot pass; give it fixed ones", function->name->spelling);
   open_scope(p);
   for (size_t i = 0; i < function->type->parameters.count; i++) {
     const field *parameter = function->type->parameters.items[i];

@@ -8,7 +8,8 @@ static long parse_array_length(parser *p) {
   if (is_at(p, "]")) return OMITTED;
   const expression length = parse_assignment(p);
   if (!length.is_constant)
-    refuse(p, length.first, "variable-length arrays do not exist on a GPU; size it with a constant, or in the kernel's body "
+    refuse(p, length.first,
+           "variable-length arrays do not exist on a GPU; size it with a constant, or in the kernel's body "
            "with a fixed() clause, or use scratch");
   if (length.has_value && length.value <= 0) refuse(p, length.first, "an array in a kernel needs at least one element");
   if (length.has_value) return length.value > 0 ? length.value : UNKNOWN;
@@ -39,7 +40,8 @@ static field *parse_parameter(parser *p) {
   if (declared.type->kind == TYPE_ARRAY || declared.type->kind == TYPE_FUNCTION) declared.type = decayed(declared.type);
   if (declared.name) declare(p, SYMBOL_VARIABLE, declared.name, declared.type);
   field *parameter = NEW(field);
-  *parameter = (field){.name = declared.name, .type = declared.type, .bits = UNKNOWN, .marks = declared.attributes.marks};
+  *parameter =
+      (field){.name = declared.name, .type = declared.type, .bits = UNKNOWN, .marks = declared.attributes.marks};
   return parameter;
 }
 
@@ -66,7 +68,9 @@ static const type *parse_suffixes(parser *p, const type *base, bool decays) {
   return found;
 }
 
-static bool opens_inner_declarator(const token *at) { return is_token(at, "(") && !is_token(at + 1, ")") && !starts_type(at + 1); }
+static bool opens_inner_declarator(const token *at) {
+  return is_token(at, "(") && !is_token(at + 1, ")") && !starts_type(at + 1);
+}
 
 static void parse_around(parser *p, declarator *declared, bool is_parameter) {
   descend(p);

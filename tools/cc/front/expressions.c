@@ -4,10 +4,13 @@
 static expression parse_cast(parser *p);
 static expression parse_unary(parser *p);
 
-static expression ending_here(const parser *p, token *first, const type *t) { return (expression){.type = t, .first = first, .end = p->at}; }
+static expression ending_here(const parser *p, token *first, const type *t) {
+  return (expression){.type = t, .first = first, .end = p->at};
+}
 
 static const type *pointee(parser *p, const type *t) {
-  if (t->kind != TYPE_POINTER && t->kind != TYPE_ARRAY && t->kind != TYPE_FUNCTION) give_up(p, "what precedes is not a pointer");
+  if (t->kind != TYPE_POINTER && t->kind != TYPE_ARRAY && t->kind != TYPE_FUNCTION)
+    give_up(p, "what precedes is not a pointer");
   return decayed(t)->base;
 }
 
@@ -17,7 +20,8 @@ static void check_stepping(parser *p, const token *at, const type *stepped) {
 }
 
 static void check_increment(parser *p, const token *at, const type *stepped) {
-  if (stepped->kind == TYPE_BOOL) refuse(p, at, "GPU compilers do not take '%s' on a bool; assign to it", at->word->spelling);
+  if (stepped->kind == TYPE_BOOL)
+    refuse(p, at, "GPU compilers do not take '%s' on a bool; assign to it", at->word->spelling);
   check_stepping(p, at, stepped);
 }
 
@@ -26,7 +30,8 @@ static expression parse_member_access(parser *p, expression object) {
   const type *holder = is_arrow ? pointee(p, object.type) : object.type;
   token *name = expect_identifier(p);
   list path = {0};
-  if (holder->kind != TYPE_RECORD || !find_member(holder->record, name->word, &path)) give_up(p, "there is no such member");
+  if (holder->kind != TYPE_RECORD || !find_member(holder->record, name->word, &path))
+    give_up(p, "there is no such member");
   name->text = format_text("m_%s", name->word->spelling);
   const field *member = path.items[path.count - 1];
   expression result = ending_here(p, object.first, qualified(member->type, holder->qualifiers));
@@ -62,7 +67,8 @@ static expression parse_postfix(parser *p, expression operand) {
 
 /* From the opening brace. `first` is the parenthesis before the type. */
 static expression parse_compound_literal(parser *p, token *first, const type *t) {
-  if (t->kind == TYPE_ARRAY) refuse(p, first, "an array literal does not outlive its expression on a GPU; use a named array");
+  if (t->kind == TYPE_ARRAY)
+    refuse(p, first, "an array literal does not outlive its expression on a GPU; use a named array");
   const type *completed = parse_initializer(p, t).type;
   expression literal = ending_here(p, first, completed);
   literal.is_temporary = t->kind != TYPE_ARRAY;
@@ -101,8 +107,11 @@ static expression parse_measure(parser *p) {
 static expression apply_prefix(parser *p, token *operation, expression operand) {
   if (is_token(operation, "*")) return ending_here(p, operation, pointee(p, operand.type));
   if (is_token(operation, "&")) {
-    if (operand.is_temporary) refuse(p, operation, "a compound literal does not outlive its expression on a GPU, so it has no address; use a variable");
-    if (operand.is_constant && operand.end == operand.first + 1) operand.first->text = operand.first->word->output; /* a fixed parameter */
+    if (operand.is_temporary)
+      refuse(p, operation,
+             "a compound literal does not outlive its expression on a GPU, so it has no address; use a variable");
+    if (operand.is_constant && operand.end == operand.first + 1)
+      operand.first->text = operand.first->word->output; /* a fixed parameter */
     return ending_here(p, operation, pointer_to(operand.type));
   }
   if (is_token(operation, "++") || is_token(operation, "--")) {
@@ -111,8 +120,12 @@ static expression apply_prefix(parser *p, token *operation, expression operand) 
   }
   /* -x, +x, ~x and !x are 0 - x, 0 + x, -1 ^ x and 0 == x. */
   const bool negates = is_token(operation, "!"), inverts = is_token(operation, "~");
-  const expression other = {.type = basic_type(TYPE_INT), .first = operation, .is_constant = true, .has_value = true, .value = -inverts};
-  return fold_binary(negates ? "==" : inverts ? "^" : operation->word->spelling, other, operand, negates ? other.type : promoted(operand.type));
+  const expression other = {
+      .type = basic_type(TYPE_INT), .first = operation, .is_constant = true, .has_value = true, .value = -inverts};
+  return fold_binary(negates   ? "=="
+                     : inverts ? "^"
+                               : operation->word->spelling,
+                     other, operand, negates ? other.type : promoted(operand.type));
 }
 
 static expression parse_unary(parser *p) {
@@ -141,7 +154,8 @@ static expression parse_cast(parser *p) {
   p->nesting--;
   expression result = ending_here(p, first, decayed(target));
   const bool is_zero = operand.has_value && operand.value == 0;
-  if (target->kind == TYPE_RECORD) refuse(p, first, "a cast to a struct or union is a GNU extension; use a compound literal");
+  if (target->kind == TYPE_RECORD)
+    refuse(p, first, "a cast to a struct or union is a GNU extension; use a compound literal");
   if (target->kind == TYPE_POINTER && is_integer(operand.type) && !is_zero) p->found.deeds |= DOES_FORGE_POINTERS;
   if (target->kind == TYPE_POINTER && target->base->kind == TYPE_VOID) result.has_value = is_zero; /* NULL */
   if (is_integer(target) && operand.type->kind == TYPE_POINTER) /* C++ will not truncate a pointer */
@@ -156,7 +170,8 @@ static expression parse_cast(parser *p) {
 
 /* 0 if the token is not a binary operator. */
 static int precedence_of(const token *at) {
-  static const char *const levels[] = {"|| ", "&& ", "| ", "^ ", "& ", "== != ", "< > <= >= ", "<< >> ", "+ - ", "* / % "};
+  static const char *const levels[] = {"|| ",    "&& ",        "| ",     "^ ",   "& ",
+                                       "== != ", "< > <= >= ", "<< >> ", "+ - ", "* / % "};
   for (int level = 0; at->word->kind == TOKEN_PUNCTUATOR && level < (int)(sizeof levels / sizeof *levels); level++)
     if (is_among(at->word->spelling, levels[level])) return level + 1;
   return 0;
@@ -196,7 +211,8 @@ static const type *type_of_choice(const expression *first, const expression *sec
   if (a->kind != TYPE_POINTER && b->kind != TYPE_POINTER) return a;
   if (a->kind != TYPE_POINTER || first->has_value) return b;
   if (b->kind != TYPE_POINTER || second->has_value) return a;
-  return pointer_to(qualified(b->base->kind == TYPE_VOID ? b->base : a->base, a->base->qualifiers | b->base->qualifiers));
+  return pointer_to(
+      qualified(b->base->kind == TYPE_VOID ? b->base : a->base, a->base->qualifiers | b->base->qualifiers));
 }
 
 expression parse_conditional(parser *p) {
@@ -221,7 +237,9 @@ expression parse_conditional(parser *p) {
 expression parse_assignment(parser *p) {
   const expression target = parse_conditional(p);
   const token *operation = p->at;
-  if (operation->word->kind != TOKEN_PUNCTUATOR || !is_among(operation->word->spelling, "= += -= *= /= %= <<= >>= &= |= ^= ")) return target;
+  if (operation->word->kind != TOKEN_PUNCTUATOR ||
+      !is_among(operation->word->spelling, "= += -= *= /= %= <<= >>= &= |= ^= "))
+    return target;
   p->at++;
   descend(p);
   const expression value = parse_assignment(p);

@@ -26,7 +26,9 @@ static const field *field_at(const type *holder, size_t index) { return holder->
 static bool is_padding(const field *member) { return !member->name && member->bits >= 0; }
 
 static const type *type_at(const type *holder, size_t index) {
-  return holder->kind == TYPE_RECORD ? field_at(holder, index)->type : holder->kind == TYPE_ARRAY ? holder->base : holder;
+  return holder->kind == TYPE_RECORD  ? field_at(holder, index)->type
+         : holder->kind == TYPE_ARRAY ? holder->base
+                                      : holder;
 }
 
 static bool is_exhausted(level *place) {
@@ -45,7 +47,8 @@ static void advance(level *place) {
 static node **child_at(parser *p, level *place) {
   list *children = &place->node->children;
   if (is_exhausted(place) || place->index >= MAX_ELEMENTS) give_up(p, "the initializer has too many elements");
-  if (place->type->kind == TYPE_RECORD && place->type->record->is_union && children->count != place->index + 1) *children = (list){0};
+  if (place->type->kind == TYPE_RECORD && place->type->record->is_union && children->count != place->index + 1)
+    *children = (list){0};
   while (children->count <= place->index) list_add(children, NULL);
   return (node **)&children->items[place->index];
 }
@@ -62,7 +65,8 @@ static void enter_child(parser *p, cursor *place) {
 static void designate_member(parser *p, cursor *place) {
   const token *name = expect_identifier(p);
   list path = {0};
-  if (place->top->type->kind != TYPE_RECORD || !find_member(place->top->type->record, name->word, &path)) give_up(p, "there is no such member");
+  if (place->top->type->kind != TYPE_RECORD || !find_member(place->top->type->record, name->word, &path))
+    give_up(p, "there is no such member");
   for (size_t step = 0; step < path.count; step++) {
     if (step > 0) enter_child(p, place);
     place->top->index = 0;
@@ -72,7 +76,8 @@ static void designate_member(parser *p, cursor *place) {
 
 static void designate_element(parser *p, cursor *place) {
   const expression index = parse_conditional(p);
-  if (!index.has_value || index.value < 0 || place->top->type->kind != TYPE_ARRAY) give_up(p, "the index is not a simple constant");
+  if (!index.has_value || index.value < 0 || place->top->type->kind != TYPE_ARRAY)
+    give_up(p, "the index is not a simple constant");
   place->top->index = (size_t)index.value;
   expect(p, "]");
 }
@@ -103,7 +108,8 @@ static node *leaf(parser *p, const expression *value, const type *target) {
   if (!is_string_for(value, target)) convert(p, value, target);
   node *made = NEW(node);
   made->text = render_inline(value->first, value->end);
-  if (is_arithmetic(target) && target->kind != value->type->kind) made->text = format_text("(%s)(%s)", spell_type(decayed(target)), made->text);
+  if (is_arithmetic(target) && target->kind != value->type->kind)
+    made->text = format_text("(%s)(%s)", spell_type(decayed(target)), made->text);
   return made;
 }
 
@@ -115,7 +121,8 @@ static void parse_element(parser *p, cursor *place) {
     *child = parse_braces(p, target);
   } else {
     const expression value = parse_assignment(p);
-    while (is_aggregate(target) && !is_string_for(&value, target) && !(target->record && target->record == value.type->record)) {
+    while (is_aggregate(target) && !is_string_for(&value, target) &&
+           !(target->record && target->record == value.type->record)) {
       enter_child(p, place); /* its braces are left out */
       child = child_at(p, place->top);
       target = type_at(place->top->type, place->top->index);
@@ -152,7 +159,8 @@ static void write_union_member(parser *p, FILE *out, const node *written, const 
   if (member->name)
     fprintf(out, ".m_%s = ", member->name->word->spelling);
   else if (index > 0)
-    refuse(p, p->at - 1, "an anonymous member of a union can be initialized only if it comes first; assign to it instead");
+    refuse(p, p->at - 1,
+           "an anonymous member of a union can be initialized only if it comes first; assign to it instead");
   write_node(p, out, written->children.items[index], member->type, false);
 }
 
@@ -191,6 +199,7 @@ expression parse_initializer(parser *p, const type *initialized) {
     if (!is_string_for(&result, initialized)) convert(p, &result, initialized);
   }
   result.end = p->at;
-  result.type = initialized->kind == TYPE_ARRAY && initialized->length == OMITTED ? array_of(initialized->base, length) : initialized;
+  result.type = initialized->kind == TYPE_ARRAY && initialized->length == OMITTED ? array_of(initialized->base, length)
+                                                                                  : initialized;
   return result;
 }

@@ -6,22 +6,40 @@
 #include "tools/cc/front/tokens.h"
 
 static const char specifiers[] =
-    "void char short int long float double signed unsigned _Bool _Complex __int128 struct union enum typeof __auto_type "
+    "void char short int long float double signed unsigned _Bool _Complex __int128 struct union enum typeof "
+    "__auto_type "
     "const volatile restrict _Atomic typedef extern static auto register _Thread_local inline _Noreturn _Alignas "
     "__attribute__ ";
 static const char keywords[] =
     "if else while do for switch case default break continue return goto sizeof _Alignof _Generic _Static_assert asm ";
 
-static const char *const synonyms[][2] = {
-    {"__restrict", "restrict"}, {"__restrict__", "restrict"}, {"__inline", "inline"},     {"__inline__", "inline"},
-    {"__const", "const"},       {"__const__", "const"},       {"__volatile", "volatile"}, {"__volatile__", "volatile"},
-    {"__signed", "signed"},     {"__signed__", "signed"},     {"__typeof", "typeof"},     {"__typeof__", "typeof"},
-    {"__alignof", "_Alignof"},  {"__alignof__", "_Alignof"},  {"__asm", "asm"},           {"__asm__", "asm"},
-    {"__thread", "_Thread_local"}, {"__complex__", "_Complex"}, {"__attribute", "__attribute__"},
-    {"<%", "{"}, {"%>", "}"}, {"<:", "["}, {":>", "]"}};
+static const char *const synonyms[][2] = {{"__restrict", "restrict"},
+                                          {"__restrict__", "restrict"},
+                                          {"__inline", "inline"},
+                                          {"__inline__", "inline"},
+                                          {"__const", "const"},
+                                          {"__const__", "const"},
+                                          {"__volatile", "volatile"},
+                                          {"__volatile__", "volatile"},
+                                          {"__signed", "signed"},
+                                          {"__signed__", "signed"},
+                                          {"__typeof", "typeof"},
+                                          {"__typeof__", "typeof"},
+                                          {"__alignof", "_Alignof"},
+                                          {"__alignof__", "_Alignof"},
+                                          {"__asm", "asm"},
+                                          {"__asm__", "asm"},
+                                          {"__thread", "_Thread_local"},
+                                          {"__complex__", "_Complex"},
+                                          {"__attribute", "__attribute__"},
+                                          {"<%", "{"},
+                                          {"%>", "}"},
+                                          {"<:", "["},
+                                          {":>", "]"}};
 
-static const char *const long_punctuators[] = {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&",
-                                               "||",  "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "<%", "%>", "<:", ":>"};
+static const char *const long_punctuators[] = {
+    "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&",
+    "||",  "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "<%", "%>", "<:", ":>"};
 
 typedef struct entry {
   const char *key;
@@ -34,7 +52,8 @@ static size_t table_size, word_count;
 
 static entry *slot_for(const char *key, size_t length) {
   size_t index = gn_hash(key, length) & (table_size - 1);
-  while (table[index].key && (table[index].length != length || memcmp(table[index].key, key, length) != 0)) index = (index + 1) & (table_size - 1);
+  while (table[index].key && (table[index].length != length || memcmp(table[index].key, key, length) != 0))
+    index = (index + 1) & (table_size - 1);
   return &table[index];
 }
 
@@ -47,7 +66,9 @@ static void grow_table(void) {
     if (old[i].key) *slot_for(old[i].key, old[i].length) = old[i];
 }
 
-static bool continues_word(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || c == '\\' || (unsigned char)c > 127; }
+static bool continues_word(char c) {
+  return isalnum((unsigned char)c) || c == '_' || c == '$' || c == '\\' || (unsigned char)c > 127;
+}
 static bool starts_number(const char *text) { return isdigit((unsigned char)text[text[0] == '.']); }
 
 static token_kind kind_of(const char *spelling) {
@@ -56,7 +77,9 @@ static token_kind kind_of(const char *spelling) {
   if (ends_with(spelling, "'")) return TOKEN_CHARACTER;
   if (starts_number(spelling)) return TOKEN_NUMBER;
   if (!continues_word(*spelling)) return TOKEN_PUNCTUATOR;
-  return is_among(spelling, specifiers) ? TOKEN_SPECIFIER : is_among(spelling, keywords) ? TOKEN_KEYWORD : TOKEN_IDENTIFIER;
+  return is_among(spelling, specifiers) ? TOKEN_SPECIFIER
+         : is_among(spelling, keywords) ? TOKEN_KEYWORD
+                                        : TOKEN_IDENTIFIER;
 }
 
 static word *make_word(const char *spelling) {
@@ -89,15 +112,18 @@ static const char *end_of_quoted(const char *text) {
 static const char *end_of_token(const char *text) {
   const char *end = text;
   if (starts_number(text)) {
-    for (end++; continues_word(*end) || *end == '.' || ((*end == '+' || *end == '-') && strchr("eEpP", end[-1]));) end++;
+    for (end++; continues_word(*end) || *end == '.' || ((*end == '+' || *end == '-') && strchr("eEpP", end[-1]));)
+      end++;
     return end;
   }
   while (continues_word(*end)) end++;
-  const bool is_literal_prefix = end == text || (end - text == 1 && strchr("LuU", *text)) || (end - text == 2 && starts_with(text, "u8"));
+  const bool is_literal_prefix =
+      end == text || (end - text == 1 && strchr("LuU", *text)) || (end - text == 2 && starts_with(text, "u8"));
   if (is_literal_prefix && (*end == '"' || *end == '\'')) return end_of_quoted(end);
   if (end > text) return end;
   for (size_t p = 0; p < sizeof long_punctuators / sizeof *long_punctuators; p++)
-    if (*text == *long_punctuators[p] && starts_with(text, long_punctuators[p])) return text + strlen(long_punctuators[p]);
+    if (*text == *long_punctuators[p] && starts_with(text, long_punctuators[p]))
+      return text + strlen(long_punctuators[p]);
   return text + 1;
 }
 
@@ -121,7 +147,8 @@ static void read_packing(lexer *state, const char *arguments) {
 /* Most pragmas are hints for the host's compiler, and are dropped. */
 static void read_pragma(lexer *state, const char *pragma) {
   if (starts_with(pragma, "pack")) read_packing(state, pragma);
-  if (starts_with(pragma, "omp ") && !starts_with(pragma, "omp simd") && !starts_with(pragma, "omp declare")) state->next.pragma = pragma;
+  if (starts_with(pragma, "omp ") && !starts_with(pragma, "omp simd") && !starts_with(pragma, "omp declare"))
+    state->next.pragma = pragma;
   if (starts_with(pragma, "GCC unroll") || starts_with(pragma, "unroll")) {
     const char *count = strstr(pragma, "unroll") + strlen("unroll");
     if (!count[strspn(count, " ()0123456789")]) state->unrolling = format_text("_Pragma(\"unroll%s\")", count);
@@ -151,6 +178,7 @@ static void add_token(FILE *tokens, lexer *state, word *spelled) {
 }
 
 token *tokenize(const char *source) {
+  table_size = word_count = 0; /* words hold the meanings that the previous file gave them */
   text_builder tokens;
   FILE *out = text_open(&tokens);
   lexer state = {.next = {.file = "\"\"", .line = 1}};

@@ -4,9 +4,12 @@
 
 /* Each also has a float form, with an f behind. */
 static const char math_functions[] =
-    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor fma "
-    "fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan "
-    "nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn ";
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor "
+    "fma "
+    "fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf "
+    "nan "
+    "nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 "
+    "y1 yn ";
 static const char other_functions[] = "abs labs llabs memcpy memset ";
 
 static bool is_math_function(const char *name, const char *suffix) {
@@ -20,7 +23,8 @@ static const char *wrapper_for(const symbol *function) {
   text_builder text;
   FILE *out = text_open(&text);
   fprintf(out, "GN_INLINED_FUNCTION %s %s(", spell_type(returned), function->name->output);
-  for (size_t i = 0; i < parameters->count; i++) fprintf(out, "%s%s a%zu", i ? ", " : "", spell_type(((field *)parameters->items[i])->type), i);
+  for (size_t i = 0; i < parameters->count; i++)
+    fprintf(out, "%s%s a%zu", i ? ", " : "", spell_type(((field *)parameters->items[i])->type), i);
   fprintf(out, ") { %s%s(", returned->kind == TYPE_VOID ? "" : "return ", function->name->spelling);
   for (size_t i = 0; i < parameters->count; i++) fprintf(out, "%sa%zu", i ? ", " : "", i);
   fputs("); }\n", out);
@@ -44,7 +48,10 @@ const char *explain_missing_function(const symbol *function) {
   if (is_math_function(name, "l") || starts_with(name, "nexttoward"))
     return format_text("'%s' works on long double, which GPUs lack; call a function on double", name);
   if (function->declared_at->is_in_system_header || starts_with(name, "gn_") || is_launcher(function))
-    return format_text("'%s' runs only on the host; call it outside the kernel, or give the kernel a host_only() clause", name);
-  return format_text("'%s' is defined in another file, so it cannot be compiled for a GPU; move it to this file, or to a "
-                     "header as static inline", name);
+    return format_text(
+        "'%s' runs only on the host; call it outside the kernel, or give the kernel a host_only() clause", name);
+  return format_text(
+      "'%s' is defined in another file, so it cannot be compiled for a GPU; move it to this file, or to a "
+      "header as static inline",
+      name);
 }

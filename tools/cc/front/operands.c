@@ -3,7 +3,9 @@
 
 #include "tools/cc/front/parser.h"
 
-static expression spanning(const parser *p, token *first, const type *t) { return (expression){.type = t, .first = first, .end = p->at}; }
+static expression spanning(const parser *p, token *first, const type *t) {
+  return (expression){.type = t, .first = first, .end = p->at};
+}
 
 static expression parse_string(parser *p) {
   token *first = p->at;
@@ -27,7 +29,8 @@ static expression parse_generic(parser *p) {
   const findings before = p->found;
   expect(p, "(");
   const type *controlling = decayed(parse_assignment(p).type);
-  if (controlling->kind == TYPE_FOREIGN) refuse(p, first, "_Generic chooses by a type that GPUs lack; use double or an integer type");
+  if (controlling->kind == TYPE_FOREIGN)
+    refuse(p, first, "_Generic chooses by a type that GPUs lack; use double or an integer type");
   const findings kept = controlling->kind == TYPE_FOREIGN ? p->found : before;
   while (accept(p, ",")) {
     const type *associated = accept(p, "default") ? NULL : parse_type_name(p);
@@ -56,7 +59,8 @@ static expression parse_offsetof(parser *p, token *first) {
   expect(p, ",");
   do {
     list path = {0};
-    if (within->kind != TYPE_RECORD || !find_member(within->record, expect_identifier(p)->word, &path)) give_up(p, "there is no such member");
+    if (within->kind != TYPE_RECORD || !find_member(within->record, expect_identifier(p)->word, &path))
+      give_up(p, "there is no such member");
     for (size_t step = 0; step < path.count; step++) {
       const field *member = path.items[step];
       if (member->offset < 0) give_up(p, "the struct holds a type that GPUs lack");
@@ -88,7 +92,8 @@ static expression parse_types_compatible(parser *p, token *first) {
 static expression parse_special_value(parser *p, token *first, const char *name) {
   const type *t = basic_type(is_among(name, "inff huge_valf nanf ") ? TYPE_FLOAT : TYPE_DOUBLE);
   p->at = after_brackets(first + 1);
-  replace_tokens(first, p->at, format_text("((%s)%s)", spell_type(t), starts_with(name, "nan") ? "GN_NAN" : "GN_INFINITY"));
+  replace_tokens(first, p->at,
+                 format_text("((%s)%s)", spell_type(t), starts_with(name, "nan") ? "GN_NAN" : "GN_INFINITY"));
   expression result = spanning(p, first, t);
   result.is_constant = true;
   return result;
@@ -109,7 +114,8 @@ static expression use_symbol(parser *p, token *name, symbol *named);
 static expression parse_built_in(parser *p) {
   token *first = p->at++;
   const char *name = first->word->spelling + strlen("__builtin_");
-  if (is_among(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl ")) return parse_special_value(p, first, name);
+  if (is_among(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl "))
+    return parse_special_value(p, first, name);
   if (same_text(name, "offsetof") && accept(p, "(")) return parse_offsetof(p, first);
   if (same_text(name, "types_compatible_p") && accept(p, "(")) return parse_types_compatible(p, first);
 
@@ -136,8 +142,10 @@ static expression use_symbol(parser *p, token *name, symbol *named) {
   if (named->kind == SYMBOL_FUNCTION) result.function = named;
   if (named->marks & MARK_SIGNALS) p->found.deeds |= DOES_SIGNAL;
   if (named->marks & MARK_REDUCTION && p->around.is_vector_loop)
-    refuse(p, name, "'%s' counts once for each thread, so it cannot be updated in a vector loop; reduce into a local "
-           "variable with GN_VECTOR_REDUCE or GN_TEAM_VECTOR_REDUCE, and add that afterwards", spelling);
+    refuse(p, name,
+           "'%s' counts once for each thread, so it cannot be updated in a vector loop; reduce into a local "
+           "variable with GN_VECTOR_REDUCE or GN_TEAM_VECTOR_REDUCE, and add that afterwards",
+           spelling);
 
   name->text = named->name->output;
   if (named->kind == SYMBOL_ENUMERATOR && !named->refusal) return fold_to(p, name, TYPE_INT, named->value);
@@ -171,7 +179,8 @@ static expression parse_name(parser *p) {
   if (starts_with(spelling, "__atomic_") || starts_with(spelling, "__sync_") || starts_with(spelling, "__c11_atomic_"))
     refuse(p, name, "'%s' is an atomic operation of the host, which a GPU cannot run; use a reduce clause", spelling);
   else
-    refuse(p, name, "'%s' has no declaration that a kernel can use; declare it in plain C11, above the kernel", spelling);
+    refuse(p, name, "'%s' has no declaration that a kernel can use; declare it in plain C11, above the kernel",
+           spelling);
   return skip_call(p, name);
 }
 

@@ -27,7 +27,8 @@ token *after_brackets(token *opening) {
   token *at = opening;
   for (long depth = 0; at->word->kind != TOKEN_END;) {
     const word *spelled = at++->word;
-    if (spelled->kind == TOKEN_PUNCTUATOR) depth += is_among(spelled->spelling, "( [ { ") - is_among(spelled->spelling, ") ] } ");
+    if (spelled->kind == TOKEN_PUNCTUATOR)
+      depth += is_among(spelled->spelling, "( [ { ") - is_among(spelled->spelling, ") ] } ");
     if (depth <= 0) break;
   }
   return at;
@@ -49,7 +50,8 @@ void refuse(parser *p, const token *at, const char *format, ...) {
 }
 
 void give_up(parser *p, const char *why) {
-  refuse(p, p->at, "cannot translate the code at '%s' for a GPU: %s; rewrite it in plain C11", p->at->word->spelling, why);
+  refuse(p, p->at, "cannot translate the code at '%s' for a GPU: %s; rewrite it in plain C11", p->at->word->spelling,
+         why);
   longjmp(*p->recovery, 1);
 }
 
@@ -67,7 +69,9 @@ bool attempt(parser *p, void (*step)(parser *p, void *context), void *context) {
   return true;
 }
 
-static symbol **meaning_of(const symbol *declared) { return declared->kind == SYMBOL_TAG ? &declared->name->tag : &declared->name->symbol; }
+static symbol **meaning_of(const symbol *declared) {
+  return declared->kind == SYMBOL_TAG ? &declared->name->tag : &declared->name->symbol;
+}
 
 void open_scope(parser *p) {
   list_add(&p->scopes, NULL);

@@ -25,7 +25,14 @@ enum {
 };
 
 /* What a declaration does, that the runtime wants to know of the kernels that reach it. */
-enum { DOES_LOOP = 1, DOES_FORGE_POINTERS = 2, DOES_SIGNAL = 4, DOES_PRINT = 8, DOES_CALL_INDIRECTLY = 16, DOES_TAKE_SCRATCH = 32 };
+enum {
+  DOES_LOOP = 1,
+  DOES_FORGE_POINTERS = 2,
+  DOES_SIGNAL = 4,
+  DOES_PRINT = 8,
+  DOES_CALL_INDIRECTLY = 16,
+  DOES_TAKE_SCRATCH = 32
+};
 
 typedef struct problem {
   const token *at;
@@ -49,7 +56,13 @@ typedef struct findings {
   long scratch_alignment;
 } findings;
 
-typedef enum symbol_kind { SYMBOL_TAG, SYMBOL_TYPEDEF, SYMBOL_FUNCTION, SYMBOL_VARIABLE, SYMBOL_ENUMERATOR } symbol_kind;
+typedef enum symbol_kind {
+  SYMBOL_TAG,
+  SYMBOL_TYPEDEF,
+  SYMBOL_FUNCTION,
+  SYMBOL_VARIABLE,
+  SYMBOL_ENUMERATOR
+} symbol_kind;
 
 /* The definition of one name at file scope: the smallest thing that is embedded. */
 typedef struct definition {
@@ -83,7 +96,7 @@ typedef struct surroundings {
 
 typedef struct parser {
   token *at;
-  int depth, nesting, record_depth;
+  int depth, nesting, record_depth, anonymous_records;
   list scopes; /* the symbols of open blocks, each block after a NULL */
   findings found;
   const symbol *function;

@@ -13,11 +13,15 @@ static const char *objection_to(symbol *used) {
   if (used->kind == SYMBOL_FUNCTION && !used->definition) return explain_missing_function(used);
   if (used->kind != SYMBOL_VARIABLE) return NULL;
   if (!is_read_only(used->type))
-    return format_text("the global variable '%s' is mutable, and a GPU would see a separate copy; make it const, or pass it "
-                       "with a value() or view() clause", name);
+    return format_text(
+        "the global variable '%s' is mutable, and a GPU would see a separate copy; make it const, or pass it "
+        "with a value() or view() clause",
+        name);
   if (!used->definition)
-    return format_text("the constant '%s' has no value in this file, so a GPU cannot see it; define it here or in a header "
-                       "as static const, or pass it with a value() clause", name);
+    return format_text(
+        "the constant '%s' has no value in this file, so a GPU cannot see it; define it here or in a header "
+        "as static const, or pass it with a value() clause",
+        name);
   return NULL;
 }
 
@@ -28,7 +32,8 @@ static void add(walk *through, symbol *reached) {
   list_add(&through->reached, reached);
 }
 
-/* Each definition's problems are reported once, for the first kernel that reaches it, and in the order of the source. */
+/* Each definition's problems are reported once, for the first kernel that reaches it, and in the order of the source.
+ */
 static void report_problems(const walk *through, problem *latest) {
   list fresh = {0};
   for (problem *found = latest; found && !found->is_reported; found = found->next) {
@@ -37,7 +42,8 @@ static void report_problems(const walk *through, problem *latest) {
   }
   for (const problem *previous = NULL; fresh.count > 0; previous = fresh.items[--fresh.count]) {
     const problem *found = fresh.items[fresh.count - 1];
-    if (!previous || previous->at->line != found->at->line || !same_text(previous->message, found->message)) report(through, found->at, found->message);
+    if (!previous || previous->at->line != found->at->line || !same_text(previous->message, found->message))
+      report(through, found->at, found->message);
   }
 }
 
@@ -46,7 +52,8 @@ static void visit(walk *through, symbol *visited) {
   if (!defined) return; /* a struct that is only declared */
   if (defined->body && !defined->body_end) parse_function_body(through->parser, visited);
   through->deeds |= defined->found.deeds;
-  if (defined->found.scratch_alignment > through->scratch_alignment) through->scratch_alignment = defined->found.scratch_alignment;
+  if (defined->found.scratch_alignment > through->scratch_alignment)
+    through->scratch_alignment = defined->found.scratch_alignment;
 
   list uses = {0};
   for (reference *use = defined->found.references; use; use = use->next) list_add(&uses, use);

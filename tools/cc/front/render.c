@@ -26,11 +26,19 @@ char *render_inline(const token *first, const token *end) {
   return text;
 }
 
+/* NVRTC copies the name into its assembly without escaping it, and that must be ASCII. */
+static void write_line_marker(FILE *out, const token *at) {
+  fprintf(out, "\n#line %d \"", at->line);
+  for (const char *c = file_name_of(at); *c; c++)
+    fputc(*c < ' ' || *c > '~' || *c == '"' || *c == '\\' || *c == '?' ? '_' : *c, out);
+  fputs("\"\n", out);
+}
+
 void render_lines(line_writer *writer, const token *first, const token *end) {
   for (const token *at = first; at < end; at++) {
     if (!*at->text) continue;
     if (at->file != writer->file || at->line < writer->line || at->line > writer->line + MAX_BLANK_LINES) {
-      fprintf(writer->out, "\n#line %d %s\n", at->line, at->file);
+      write_line_marker(writer->out, at);
       *writer = (line_writer){writer->out, at->file, at->line};
     }
     for (; writer->line < at->line; writer->line++) fputc('\n', writer->out);

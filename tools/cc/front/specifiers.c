@@ -8,14 +8,16 @@ enum { LARGEST_ALIGNMENT = 16 };
 static const struct {
   const char *name;
   unsigned mark;
-} marking_attributes[] = {
-    {"gn_entry", MARK_ENTRY},           {"gn_host_only", MARK_HOST_ONLY},         {"gn_fixed", MARK_FIXED},
-    {"gn_reduction", MARK_REDUCTION},   {"gn_split_loop", MARK_SPLIT_LOOP},       {"gn_vector_loop", MARK_VECTOR_LOOP},
-    {"gn_once_block", MARK_ONCE_BLOCK}, {"gn_takes_scratch", MARK_TAKES_SCRATCH}, {"gn_signals", MARK_SIGNALS},
-    {"always_inline", MARK_ALWAYS_INLINE}, {"noinline", MARK_NO_INLINE},          {"gnu_inline", MARK_GNU_INLINE}};
+} marking_attributes[] = {{"gn_entry", MARK_ENTRY},           {"gn_host_only", MARK_HOST_ONLY},
+                          {"gn_fixed", MARK_FIXED},           {"gn_reduction", MARK_REDUCTION},
+                          {"gn_split_loop", MARK_SPLIT_LOOP}, {"gn_vector_loop", MARK_VECTOR_LOOP},
+                          {"gn_once_block", MARK_ONCE_BLOCK}, {"gn_takes_scratch", MARK_TAKES_SCRATCH},
+                          {"gn_signals", MARK_SIGNALS},       {"always_inline", MARK_ALWAYS_INLINE},
+                          {"noinline", MARK_NO_INLINE},       {"gnu_inline", MARK_GNU_INLINE}};
 
 static const char refused_attributes[] =
-    "packed vector_size ext_vector_type mode cleanup transparent_union scalar_storage_order ms_struct overloadable weak ";
+    "packed vector_size ext_vector_type mode cleanup transparent_union scalar_storage_order ms_struct overloadable "
+    "weak ";
 
 bool starts_type(const token *at) {
   return at->word->kind == TOKEN_SPECIFIER || (at->word->symbol && at->word->symbol->kind == SYMBOL_TYPEDEF);
@@ -29,7 +31,8 @@ static long parse_alignment(parser *p) {
     alignment = alignment_of(parse_type_name(p));
   } else {
     const expression asked = parse_conditional(p);
-    if (!asked.has_value || asked.value < 0 || asked.value > 1 << 28) give_up(p, "the alignment is not a simple constant");
+    if (!asked.has_value || asked.value < 0 || asked.value > 1 << 28)
+      give_up(p, "the alignment is not a simple constant");
     alignment = asked.value;
   }
   expect(p, ")");
@@ -49,7 +52,8 @@ static long parse_attribute(parser *p, attributes *known) {
   if (starts_with(name, "__") && ends_with(name + 2, "__")) name = copy_text(name + 2, strlen(name) - 4);
 
   if (same_text(name, "aligned")) return is_at(p, "(") ? parse_alignment(p) : LARGEST_ALIGNMENT;
-  if (is_among(name, refused_attributes)) refuse(p, at, "the attribute '%s' would not mean the same on a GPU; do without it here", name);
+  if (is_among(name, refused_attributes))
+    refuse(p, at, "the attribute '%s' would not mean the same on a GPU; do without it here", name);
   for (size_t a = 0; a < sizeof marking_attributes / sizeof *marking_attributes; a++)
     if (same_text(name, marking_attributes[a].name)) known->marks |= marking_attributes[a].mark;
   if (is_at(p, "(")) p->at = after_brackets(p->at);
@@ -116,7 +120,8 @@ typedef struct type_words {
 
 static bool accept_type_word(parser *p, type_words *words) {
   const char *spelling = p->at->word->spelling;
-  if (!is_among(spelling, "int long unsigned char double float void short signed _Bool _Complex __int128 ")) return false;
+  if (!is_among(spelling, "int long unsigned char double float void short signed _Bool _Complex __int128 "))
+    return false;
   if (is_among(spelling, "char double float void _Bool __int128 ")) words->noun = spelling;
   if (is_at(p, "_Bool")) p->at->text = "GN_BOOL";
   words->longs += is_at(p, "long");
@@ -135,8 +140,14 @@ static type_kind kind_named_by(parser *p, const type_words *words) {
     refuse(p, words->first, "_Complex does not exist on a GPU; use a struct with a real and an imaginary part");
     return TYPE_FOREIGN;
   }
-  if (!noun) return (words->is_short ? TYPE_SHORT : words->longs > 1 ? TYPE_LONG_LONG : words->longs ? TYPE_LONG : TYPE_INT) + words->is_unsigned;
-  if (same_text(noun, "char")) return words->is_unsigned ? TYPE_UNSIGNED_CHAR : words->is_signed ? TYPE_SIGNED_CHAR : TYPE_CHAR;
+  if (!noun)
+    return (words->is_short    ? TYPE_SHORT
+            : words->longs > 1 ? TYPE_LONG_LONG
+            : words->longs     ? TYPE_LONG
+                               : TYPE_INT) +
+           words->is_unsigned;
+  if (same_text(noun, "char"))
+    return words->is_unsigned ? TYPE_UNSIGNED_CHAR : words->is_signed ? TYPE_SIGNED_CHAR : TYPE_CHAR;
   if (same_text(noun, "void")) return TYPE_VOID;
   if (same_text(noun, "_Bool")) return TYPE_BOOL;
   if (same_text(noun, "float")) return TYPE_FLOAT;
@@ -150,7 +161,8 @@ static type_kind kind_named_by(parser *p, const type_words *words) {
 
 /* Whoever emits a declaration at file scope says how it is stored. */
 static bool accept_storage(parser *p, specifiers *found) {
-  if (!is_among(p->at->word->spelling, "extern static typedef inline register auto _Thread_local _Noreturn ")) return false;
+  if (!is_among(p->at->word->spelling, "extern static typedef inline register auto _Thread_local _Noreturn "))
+    return false;
   found->is_typedef |= is_at(p, "typedef");
   found->is_static |= is_at(p, "static");
   found->is_extern |= is_at(p, "extern");

@@ -28,14 +28,17 @@ static void enter_loop(parser *p) {
 
 static void enter_team_construct(parser *p, unsigned marks) {
   surroundings *around = &p->around;
-  if (marks & MARK_ONCE_BLOCK) around->barring_return = around->barring_break = around->barring_continue = "GN_ONCE block";
-  if (marks & (MARK_SPLIT_LOOP | MARK_VECTOR_LOOP)) around->barring_return = around->barring_break = "loop that a team splits";
+  if (marks & MARK_ONCE_BLOCK)
+    around->barring_return = around->barring_break = around->barring_continue = "GN_ONCE block";
+  if (marks & (MARK_SPLIT_LOOP | MARK_VECTOR_LOOP))
+    around->barring_return = around->barring_break = "loop that a team splits";
   around->is_vector_loop |= (marks & MARK_VECTOR_LOOP) != 0;
 }
 
 static void refuse_leaving(parser *p, const token *keyword, const char *construct) {
   if (construct)
-    refuse(p, keyword, "'%s' cannot leave a %s, because what it skips differs between backends; put the rest under an 'if'",
+    refuse(p, keyword,
+           "'%s' cannot leave a %s, because what it skips differs between backends; put the rest under an 'if'",
            keyword->word->spelling, construct);
 }
 
@@ -67,7 +70,8 @@ static void parse_for(parser *p) {
   token *body = p->at;
   parse_statement(p);
   if (marks & (MARK_ONCE_BLOCK | MARK_SPLIT_LOOP | MARK_VECTOR_LOOP)) check_gotos(p, first_goto, body);
-  if (is_token(body, "{")) wrap_tokens(body, p->at, "{", "}"); /* in C, the body may declare the loop's variable again */
+  if (is_token(body, "{"))
+    wrap_tokens(body, p->at, "{", "}"); /* in C, the body may declare the loop's variable again */
   close_scope(p);
 }
 
@@ -159,7 +163,9 @@ static void parse_simple_statement(parser *p) {
 
 static void parse_statement(parser *p) {
   descend(p);
-  if (p->at->pragma) refuse(p, p->at, "'#pragma %s' means nothing on a GPU; use a reduce clause or a team's own constructs", p->at->pragma);
+  if (p->at->pragma)
+    refuse(p, p->at, "'#pragma %s' means nothing on a GPU; use a reduce clause or a team's own constructs",
+           p->at->pragma);
   while (accept_label(p)) continue;
   if (is_at(p, "__attribute__") && is_token(after_brackets(p->at + 1), ";")) parse_attributes(p, (attributes){0});
 

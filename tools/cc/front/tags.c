@@ -20,7 +20,8 @@ static void parse_member(parser *p, const specifiers *start, record *holder) {
   if (declared.type->kind == TYPE_ARRAY && declared.type->length == OMITTED)
     refuse(p, first, "GPU compilers have no flexible array members; give the array a size, or use a pointer");
   field *member = NEW(field);
-  *member = (field){.name = declared.name, .type = declared.type, .bits = bits, .alignment = declared.attributes.alignment};
+  *member =
+      (field){.name = declared.name, .type = declared.type, .bits = bits, .alignment = declared.attributes.alignment};
   list_add(&holder->fields, member);
 }
 
@@ -41,7 +42,8 @@ static void parse_members(parser *p, record *holder) {
     expect(p, ";");
   }
   p->record_depth--;
-  if (opening->is_packed) refuse(p, opening, "#pragma pack would give this struct another layout on a GPU; define it outside the pragma");
+  if (opening->is_packed)
+    refuse(p, opening, "#pragma pack would give this struct another layout on a GPU; define it outside the pragma");
   if (holder->fields.count == 0) refuse(p, opening, "an empty struct has another size on a GPU; give it a member");
 }
 
@@ -49,11 +51,11 @@ static symbol *make_tag(parser *p, const token *keyword, const token *name) {
   record *holder = NEW(record);
   holder->is_union = is_token(keyword, "union");
   const type *made = copy_type(&(type){.kind = TYPE_RECORD, .record = holder});
-  static int anonymous_count;
   symbol *tag = name ? declare(p, SYMBOL_TAG, name, made) : NEW(symbol);
-  if (!name) *tag = (symbol){.kind = SYMBOL_TAG, .type = made, .declared_at = keyword, .name = keyword->word, .depth = p->depth};
+  if (!name)
+    *tag = (symbol){.kind = SYMBOL_TAG, .type = made, .declared_at = keyword, .name = keyword->word, .depth = p->depth};
   tag->output = name ? format_text("%s t_%s", keyword->word->spelling, name->word->spelling)
-                     : format_text("%s t_%d", keyword->word->spelling, anonymous_count++);
+                     : format_text("%s t_%d", keyword->word->spelling, p->anonymous_records++);
   return tag;
 }
 
@@ -98,9 +100,11 @@ const type *parse_record(parser *p, specifiers *within) {
   token *closing = after_brackets(opening);
   const bool is_anonymous_member = !name && p->record_depth > 0 && is_token(closing, ";");
   if (p->depth > 0 && name && p->record_depth > 0)
-    refuse(p, name, "inside a function, a struct with a tag cannot be defined within another; define '%s' first", name->word->spelling);
+    refuse(p, name, "inside a function, a struct with a tag cannot be defined within another; define '%s' first",
+           name->word->spelling);
   parse_record_body(p, tag->type->record, given);
-  if (p->found.problems != outer.problems) tag->type->record->size = UNKNOWN; /* it may be packed, so no size is folded */
+  if (p->found.problems != outer.problems)
+    tag->type->record->size = UNKNOWN; /* it may be packed, so no size is folded */
   within->defines_record = p->depth > 0 || is_anonymous_member;
   if (within->defines_record) return tag->type;
 
@@ -129,7 +133,9 @@ static const type *parse_enumerators(parser *p) {
     symbol *enumerator = declare(p, SYMBOL_ENUMERATOR, name, basic_type(TYPE_INT));
     enumerator->value = value;
     if (!is_known)
-      enumerator->refusal = format_text("the enumerator '%s' is not a simple constant that fits an int; make it a static const", name->word->spelling);
+      enumerator->refusal =
+          format_text("the enumerator '%s' is not a simple constant that fits an int; make it a static const",
+                      name->word->spelling);
     if (!is_at(p, "}")) expect(p, ",");
   }
   return are_all_known ? basic_type(has_negative ? TYPE_INT : TYPE_UNSIGNED) : NULL;
@@ -152,7 +158,8 @@ const type *parse_enum(parser *p) {
     if (!found && is_at(p, ";")) found = basic_type(TYPE_INT); /* nothing has the type */
   }
   if (!found) {
-    refuse(p, keyword, "this enum is packed, or not all of its values are simple constants that fit an int; use an integer type");
+    refuse(p, keyword,
+           "this enum is packed, or not all of its values are simple constants that fit an int; use an integer type");
     found = basic_type(TYPE_INT);
   }
   replace_tokens(keyword, p->at, spell_type(found));

@@ -20,7 +20,8 @@ static const reach *measure(const symbol *function, int depth) {
     if (use->symbol->kind != SYMBOL_FUNCTION) continue;
     const reach *callee = measure(use->symbol, depth + 1);
     known->weight = saturated(known->weight + callee->weight);
-    known->scratch_takes = saturated(known->scratch_takes + callee->scratch_takes * (use->is_in_loop ? GN_UNBOUNDED_TAKES : 1));
+    known->scratch_takes =
+        saturated(known->scratch_takes + callee->scratch_takes * (use->is_in_loop ? GN_UNBOUNDED_TAKES : 1));
   }
   known->is_being_measured = false;
   known->is_measured = true;
@@ -31,9 +32,12 @@ static const reach *measure(const symbol *function, int depth) {
  * further pointers counts as very many, if `follows`. */
 static long count_pointers(const type *t, bool to_functions, bool follows) {
   if (t->kind == TYPE_POINTER && to_functions && t->base->kind == TYPE_FUNCTION) return 1;
-  if (t->kind == TYPE_POINTER) return follows && count_pointers(t->base, to_functions, false) ? MAX_POINTERS : !to_functions;
+  if (t->kind == TYPE_POINTER)
+    return follows && count_pointers(t->base, to_functions, false) ? MAX_POINTERS : !to_functions;
   long count = 0;
-  if (t->kind == TYPE_ARRAY) count = count_pointers(t->base, to_functions, follows) * (t->length > 0 && t->length < MAX_POINTERS ? t->length : MAX_POINTERS);
+  if (t->kind == TYPE_ARRAY)
+    count = count_pointers(t->base, to_functions, follows) *
+            (t->length > 0 && t->length < MAX_POINTERS ? t->length : MAX_POINTERS);
   for (size_t f = 0; t->kind == TYPE_RECORD && f < t->record->fields.count; f++)
     count += count_pointers(((field *)t->record->fields.items[f])->type, to_functions, follows);
   return count < MAX_POINTERS ? count : MAX_POINTERS;
@@ -47,8 +51,10 @@ gn_device_source traits_of(const walk *through, const symbol *body) {
     if (!(parameter->marks & MARK_REDUCTION)) pointers += count_pointers(parameter->type, false, true);
     if (deeds & DOES_CALL_INDIRECTLY && parameter->name && count_pointers(parameter->type, true, true))
       report(through, parameter->name,
-             format_text("'%s' holds a function pointer from the host, which a GPU cannot call; pass an integer and choose "
-                         "the function in the kernel", parameter->name->word->spelling));
+             format_text(
+                 "'%s' holds a function pointer from the host, which a GPU cannot call; pass an integer and choose "
+                 "the function in the kernel",
+                 parameter->name->word->spelling));
   }
   const reach *measured = measure(body, 0);
   const long takes = deeds & DOES_CALL_INDIRECTLY ? GN_UNBOUNDED_TAKES : measured->scratch_takes;

@@ -71,8 +71,8 @@ static symbol *companion_of(const char *kernel, const char *suffix) {
 
 static const char *epilogue_for(const symbol *entry, const char *kernel) {
   const field *grid = entry->type->parameters.items[0];
-  return format_text("#define GN_ENTRY %s\n#define GN_ARGUMENTS u_%s_gn_arguments\n#define GN_GRID %s\n", entry->name->output, kernel,
-                     grid->name[-2].text);
+  return format_text("#define GN_ENTRY %s\n#define GN_ARGUMENTS u_%s_gn_arguments\n#define GN_GRID %s\n",
+                     entry->name->output, kernel, grid->name[-2].text);
 }
 
 static void translate_kernel(translator *t, symbol *entry, FILE *errors) {
@@ -82,7 +82,8 @@ static void translate_kernel(translator *t, symbol *entry, FILE *errors) {
   *through = (walk){.parser = &t->parser, .kernel = kernel->name, .errors = errors};
   symbol *body = companion_of(kernel->name, "_gn_body");
   if (!body || !body->definition) {
-    report(through, entry->declared_at, "its body cannot be read; a kernel's head must be followed by a block in braces");
+    report(through, entry->declared_at,
+           "its body cannot be read; a kernel's head must be followed by a block in braces");
     return;
   }
   explore(through, body);
@@ -118,7 +119,9 @@ static const char *define_placeholders(const list *names) {
 static void report_unread_kernels(const translator *t, FILE *errors) {
   for (const token *at = t->first_token; at->word->kind != TOKEN_END; at++) {
     const char *name = at->word->spelling;
-    if (at->word->kind != TOKEN_IDENTIFIER || !ends_with(name, ENTRY_SUFFIX) || (at->word->symbol && at->word->symbol->definition)) continue;
+    if (at->word->kind != TOKEN_IDENTIFIER || !ends_with(name, ENTRY_SUFFIX) ||
+        (at->word->symbol && at->word->symbol->definition))
+      continue;
     const walk unread = {.kernel = copy_text(name, strlen(name) - strlen(ENTRY_SUFFIX)), .errors = errors};
     report(&unread, at, "its head cannot be translated for a GPU; define it at file scope, with types in plain C11");
   }
@@ -141,6 +144,7 @@ translation translate(const char *preprocessed) {
 
   sort_pieces(&t.result.pieces);
   for (size_t n = 0; n < t.result.pieces.count; n++) ((piece *)t.result.pieces.items[n])->number = n;
-  for (size_t k = 0; k < t.result.kernels.count; k++) sort_pieces(&((translated_kernel *)t.result.kernels.items[k])->pieces);
+  for (size_t k = 0; k < t.result.kernels.count; k++)
+    sort_pieces(&((translated_kernel *)t.result.kernels.items[k])->pieces);
   return t.result;
 }

@@ -34,7 +34,9 @@ type *copy_type(const type *original) {
 }
 
 const type *pointer_to(const type *base) { return copy_type(&(type){.kind = TYPE_POINTER, .base = base}); }
-const type *array_of(const type *element, long length) { return copy_type(&(type){.kind = TYPE_ARRAY, .base = element, .length = length}); }
+const type *array_of(const type *element, long length) {
+  return copy_type(&(type){.kind = TYPE_ARRAY, .base = element, .length = length});
+}
 
 const type *qualified(const type *plain, unsigned qualifiers) {
   if (!qualifiers) return plain;
@@ -75,7 +77,8 @@ const type *common_type(const type *a, const type *b) {
   a = promoted(a);
   b = promoted(b);
   const type *higher = a->kind > b->kind ? a : b, *lower = a->kind > b->kind ? b : a;
-  return higher->kind == TYPE_LONG_LONG && lower->kind == TYPE_UNSIGNED_LONG ? basic_type(TYPE_UNSIGNED_LONG_LONG) : higher;
+  return higher->kind == TYPE_LONG_LONG && lower->kind == TYPE_UNSIGNED_LONG ? basic_type(TYPE_UNSIGNED_LONG_LONG)
+                                                                             : higher;
 }
 
 static bool have_compatible_parameters(const type *a, const type *b) {
@@ -124,7 +127,8 @@ void lay_out_record(record *laid) {
   laid->alignment = larger(laid->alignment, 1);
   for (size_t f = 0; f < laid->fields.count; f++) {
     field *member = laid->fields.items[f];
-    const long alignment = larger(alignment_of(member->type), member->alignment), size = size_of(member->type), unit = CHAR_BIT * alignment;
+    const long alignment = larger(alignment_of(member->type), member->alignment), size = size_of(member->type),
+               unit = CHAR_BIT * alignment;
     is_known &= size >= 0 && size < LONG_MAX >> 20;
     const long bits = member->bits >= 0 ? member->bits : is_known ? CHAR_BIT * size : 0;
     if (laid->is_union) next = 0;
@@ -150,9 +154,11 @@ bool find_member(const record *within, const word *name, list *path) {
 }
 
 const char *spell_type(const type *t) {
-  const char *plain = t->kind == TYPE_POINTER ? format_text("%s *", spell_type(t->base)) : basics[t->kind < TYPE_FOREIGN ? t->kind : TYPE_FOREIGN].spelling;
+  const char *plain = t->kind == TYPE_POINTER ? format_text("%s *", spell_type(t->base))
+                                              : basics[t->kind < TYPE_FOREIGN ? t->kind : TYPE_FOREIGN].spelling;
   if (!t->qualifiers) return plain;
-  return format_text("%s%s%s", plain, t->qualifiers & QUALIFIED_CONST ? " const" : "", t->qualifiers & QUALIFIED_VOLATILE ? " volatile" : "");
+  return format_text("%s%s%s", plain, t->qualifiers & QUALIFIED_CONST ? " const" : "",
+                     t->qualifiers & QUALIFIED_VOLATILE ? " volatile" : "");
 }
 
 long wrap_to(const type *t, long value) {

@@ -14,16 +14,18 @@ typedef struct gn_slice {
 
 #define GN_ALL ((gn_slice){GN_SLICE_ALL, 0, 0, 1})
 #define GN_SPAN(begin, end) GN_SPAN_BY(begin, end, 1)
-#define GN_SPAN_BY(begin, end, step) ((gn_slice){GN_SLICE_SPAN, (gn_index)(begin), (gn_index)(end), (gn_index)(step)})
+#define GN_SPAN_BY(begin, end, step) gn_slice_between((gn_index)(begin), (gn_index)(end), (gn_index)(step))
 
 /* gn_subview(&part, view, a slice or an index for each dimension). An index drops its dimension. `part` may be a
- * GN_CONST_VIEW. On the CPU, bounds outside the view fail with GN_ERROR_ARGUMENT. Both views are evaluated more than once. */
-#define gn_subview(part, view, ...)                                                                                    \
-  gn_cut_view(GN_FIELDS_OF(part), (view).data, (view).extent, (view).stride,                                           \
-              GN_RANK(view) + GN_REQUIRE_ELEMENTS(*(part), (view).data) +                                              \
-                  GN_REQUIRE(GN_RANK(view) == GN_COUNT(__VA_ARGS__), "gn_subview needs a slice or an index for each dimension") + \
-                  GN_REQUIRE(GN_RANK(*(part)) == 0 GN_ENUMERATE(GN_COUNT_SLICE, ~, __VA_ARGS__),                       \
-                             "the subview's rank must be the number of GN_ALL and GN_SPAN arguments"),                 \
+ * GN_CONST_VIEW. On the CPU, bounds outside the view fail with GN_ERROR_ARGUMENT. Both views are evaluated more than
+ * once. */
+#define gn_subview(part, view, ...)                                                                    \
+  gn_cut_view(GN_FIELDS_OF(part), (view).data, (view).extent, (view).stride,                           \
+              GN_RANK(view) + GN_REQUIRE_ELEMENTS(*(part), (view).data) +                              \
+                  GN_REQUIRE(GN_RANK(view) == GN_COUNT(__VA_ARGS__),                                   \
+                             "gn_subview needs a slice or an index for each dimension") +              \
+                  GN_REQUIRE(GN_RANK(*(part)) == 0 GN_ENUMERATE(GN_COUNT_SLICE, ~, __VA_ARGS__),       \
+                             "the subview's rank must be the number of GN_ALL and GN_SPAN arguments"), \
               (gn_slices){{GN_ENUMERATE(GN_AS_SLICE, ~, __VA_ARGS__)}})
 
 typedef struct gn_wrap_options {
@@ -34,9 +36,9 @@ typedef struct gn_wrap_options {
 
 /* gn_view_wrap(&view, pointer, (n0, n1), options...): a view of memory that stays the caller's, such as scratch. */
 #define gn_view_wrap(view, pointer, ...) GN_VIEW_WRAP(view, pointer, __VA_ARGS__, )
-#define GN_VIEW_WRAP(view, pointer, sizes, ...)                                                                  \
-  gn_wrap_view(GN_FIELDS_OF(view), pointer,                                                                      \
-               GN_REQUIRE_EXTENTS(*(view), sizes) + GN_REQUIRE_ELEMENTS(*(view), pointer) + GN_RANK(*(view)),    \
+#define GN_VIEW_WRAP(view, pointer, sizes, ...)                                                               \
+  gn_wrap_view(GN_FIELDS_OF(view), pointer,                                                                   \
+               GN_REQUIRE_EXTENTS(*(view), sizes) + GN_REQUIRE_ELEMENTS(*(view), pointer) + GN_RANK(*(view)), \
                (gn_wrap_options){.extents = {{GN_UNWRAP sizes}}, __VA_ARGS__})
 
 /* The rest serves those macros. */
@@ -56,11 +58,15 @@ typedef struct gn_slices {
 } gn_slices;
 
 GN_INLINE gn_slice gn_slice_itself(gn_slice slice) { return slice; }
+GN_INLINE gn_slice gn_slice_between(gn_index begin, gn_index end, gn_index step) {
+  return (gn_slice){GN_SLICE_SPAN, begin, end, step};
+}
 GN_INLINE gn_slice gn_slice_at(gn_index index) { return (gn_slice){GN_SLICE_INDEX, index, index, 1}; }
-#define GN_AS_SLICE(context, d, slice) _Generic(slice, gn_slice: gn_slice_itself, default: gn_slice_at)(slice),
-#define GN_COUNT_SLICE(context, d, slice) +_Generic(slice, gn_slice: 1, default: 0)
+#define GN_AS_SLICE(context, d, slice) _Generic(slice, gn_slice : gn_slice_itself, default : gn_slice_at)(slice),
+#define GN_COUNT_SLICE(context, d, slice) +_Generic(slice, gn_slice : 1, default : 0)
 
-GN_API __attribute__((cold)) gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, gn_slice slice);
+GN_API __attribute__((cold)) gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent,
+                                                       gn_slice slice);
 GN_API __attribute__((cold)) gn_status gn_refuse_extent(int dimension, gn_index extent);
 
 GN_INLINE gn_status gn_leave_empty(gn_view_fields view, gn_status refusal) {
@@ -76,19 +82,21 @@ GN_INLINE bool gn_slice_fits(gn_slice slice, gn_index extent) {
   return slice.step > 0 && (slice.end <= slice.begin || (slice.begin >= 0 && slice.end <= extent));
 }
 
-GN_INLINE gn_status gn_cut_view(gn_view_fields part, const void *data, const gn_index *extent, const gn_index *stride, int rank,
-                                gn_slices slices) {
+GN_INLINE gn_status gn_cut_view(gn_view_fields part, const void *data, const gn_index *extent, const gn_index *stride,
+                                int rank, gn_slices slices) {
 #ifndef GN_DEVICE
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++)
-    if (!gn_slice_fits(slices.of[d], extent[d])) return gn_leave_empty(part, gn_refuse_slice(data, d, extent[d], slices.of[d]));
+    if (!gn_slice_fits(slices.of[d], extent[d]))
+      return gn_leave_empty(part, gn_refuse_slice(data, d, extent[d], slices.of[d]));
 #endif
   gn_index offset = 0;
   int kept = 0;
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++) {
     const gn_slice slice = slices.of[d];
-    const gn_index length = slice.kind == GN_SLICE_ALL ? extent[d] : gn_index_max(slice.end - slice.begin, 0), pitch = stride[d];
+    const gn_index length = slice.kind == GN_SLICE_ALL ? extent[d] : gn_index_max(slice.end - slice.begin, 0),
+                   pitch = stride[d];
     if (length > 0 || slice.kind == GN_SLICE_INDEX) offset += slice.begin * pitch;
     if (slice.kind == GN_SLICE_INDEX) continue;
     part.extent[kept] = gn_divide_up(length, slice.step);

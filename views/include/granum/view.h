@@ -12,22 +12,25 @@ enum { GN_MAX_RANK = 8 };
 #define GN_VIEW_TYPE(prefix, T, rank) prefix##T##_##rank
 
 /* Makes GN_VIEW(T, rank) and GN_CONST_VIEW(T, rank) available. */
-#define GN_DECLARE_VIEWS(T) GN_EACH_RANK(GN_DEFINE_VIEWS, T, ~) _Static_assert(sizeof(T) > 0, "views need a complete type")
+#define GN_DECLARE_VIEWS(T) \
+  GN_EACH_RANK(GN_DEFINE_VIEWS, T, ~) _Static_assert(sizeof(T) > 0, "views need a complete type")
 
-/* After `typedef double real;`, GN_DECLARE_VIEW_ALIAS(real, double) makes GN_VIEW(real, 2) the same as GN_VIEW(double, 2). */
+/* After `typedef double real;`, GN_DECLARE_VIEW_ALIAS(real, double) makes GN_VIEW(real, 2) the same as GN_VIEW(double,
+ * 2). */
 #define GN_DECLARE_VIEW_ALIAS(alias, T)  \
   GN_EACH_RANK(GN_ALIAS_VIEWS, alias, T) \
   _Static_assert(__builtin_types_compatible_p(alias, T), #alias " is not another name for " #T)
 
 #define GN_EACH_RANK(f, a, b) f(a, b, 1) f(a, b, 2) f(a, b, 3) f(a, b, 4) f(a, b, 5) f(a, b, 6) f(a, b, 7) f(a, b, 8)
-#define GN_DEFINE_VIEWS(T, unused, rank) GN_DEFINE_VIEW(GN_VIEW(T, rank), T, rank) GN_DEFINE_VIEW(GN_CONST_VIEW(T, rank), const T, rank)
+#define GN_DEFINE_VIEWS(T, unused, rank) \
+  GN_DEFINE_VIEW(GN_VIEW(T, rank), T, rank) GN_DEFINE_VIEW(GN_CONST_VIEW(T, rank), const T, rank)
 #define GN_DEFINE_VIEW(name, T, rank)    \
   typedef struct name {                  \
     T *data;                             \
     gn_index extent[rank], stride[rank]; \
   } name;
-#define GN_ALIAS_VIEWS(alias, T, rank)             \
-  typedef GN_VIEW(T, rank) GN_VIEW(alias, rank);   \
+#define GN_ALIAS_VIEWS(alias, T, rank)           \
+  typedef GN_VIEW(T, rank) GN_VIEW(alias, rank); \
   typedef GN_CONST_VIEW(T, rank) GN_CONST_VIEW(alias, rank);
 
 GN_DECLARE_VIEWS(bool);
@@ -57,8 +60,9 @@ GN_DECLARE_VIEW_ALIAS(uintmax_t, uint64_t);
 #define GN_RANK(view) ((int)(sizeof(view).extent / sizeof(gn_index)))
 
 /* The element, as an lvalue. `view` is evaluated more than once. */
-#define GN_AT(view, ...)                                                                                \
-  ((view).data[GN_REQUIRE(GN_RANK(view) == GN_COUNT(__VA_ARGS__), "GN_AT needs one index for each dimension of the view") \
+#define GN_AT(view, ...)                                                          \
+  ((view).data[GN_REQUIRE(GN_RANK(view) == GN_COUNT(__VA_ARGS__),                 \
+                          "GN_AT needs one index for each dimension of the view") \
                    GN_ENUMERATE(GN_OFFSET_TERM, view, __VA_ARGS__)])
 #define GN_OFFSET_TERM(view, d, index) +(gn_index)(index) * (view).stride[d]
 
@@ -75,18 +79,18 @@ GN_INLINE gn_index gn_product(const gn_index *factors, int count) {
 #ifdef GN_DEVICE
 #define GN_REQUIRE(condition, message) 0
 #else
-#define GN_REQUIRE(condition, message) \
-  (0 * (int)sizeof(struct {            \
-     _Static_assert(condition, message); \
-     char gn_nothing;                  \
-   }))
+#define GN_REQUIRE(condition, message)  \
+  (!sizeof(struct {                     \
+    _Static_assert(condition, message); \
+    char gn_nothing;                    \
+  }))
 #endif
 
 #define GN_REQUIRE_EXTENTS(view, extents) \
   GN_REQUIRE(GN_RANK(view) == GN_COUNT extents, "the view needs one extent for each of its dimensions")
 
 /* `pointer` can be stored in the view's data. */
-#define GN_REQUIRE_ELEMENTS(view, pointer)                                                                 \
+#define GN_REQUIRE_ELEMENTS(view, pointer)                                                                   \
   GN_REQUIRE(__builtin_types_compatible_p(__typeof__((view).data), __typeof__(1 ? (view).data : (pointer))), \
              "the element types differ, or a read-only view would become writable")
 

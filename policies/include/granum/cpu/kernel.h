@@ -11,38 +11,39 @@
 #define GN_WORKER static __attribute__((flatten, noinline, unused))
 #elif defined __OPTIMIZE__
 #define GN_BODY GN_INLINE void
-#define GN_WORKER static __attribute__((flatten, noinline, unused, optimize("tree-vectorize", "vect-cost-model=dynamic")))
+#define GN_WORKER \
+  static __attribute__((flatten, noinline, unused, optimize("tree-vectorize", "vect-cost-model=dynamic")))
 #else
 #define GN_BODY static inline void
 #define GN_WORKER static GN_UNUSED
 #endif
 
-#define GN_BACKEND_KERNEL(name, policy, pattern, indices, ...)                                             \
-  enum { name##_gn_has_layout = GN_COUNT indices > 1 GN_CLAUSES(HAS_LAYOUT, ~, __VA_ARGS__) };             \
-  GN_INLINE void name##_gn_run(const gn_part *gn_work, GN_UNUSED gn_strides gn_known) {                    \
-    GN_UNUSED name##_gn_arguments gn_arguments = *(const name##_gn_arguments *)gn_work->arguments;         \
-    GN_UNUSED char *const gn_row = gn_work->row;                                                           \
-    GN_CLAUSES(PIN, gn_known, __VA_ARGS__)                                                                 \
-    GN_##pattern##_LOOPS(name, indices, __VA_ARGS__)                                                       \
-  }                                                                                                        \
-  GN_WORKERS(name)                                                                                         \
-  static const gn_device_source name##_gn_source; /* granum-cc gives it a value */                         \
-  GN_LAUNCHER(name, policy, __VA_ARGS__) {                                                                 \
-    static const gn_clause gn_clauses[] = {GN_CLAUSES(DESCRIBE, name, __VA_ARGS__){.prepare = NULL}};      \
-    static gn_kernel_memory gn_memory;                                                                     \
-    static const gn_kernel gn_description = {#name,                                                        \
-                                             __FILE__,                                                     \
-                                             GN_COUNT indices,                                             \
-                                             gn_clauses,                                                   \
-                                             sizeof(name##_gn_arguments),                                  \
-                                             offsetof(name##_gn_totals, gn_end),                           \
-                                             name##_gn_start,                                              \
-                                             name##_gn_join,                                               \
-                                             GN_WORKER_TABLE(name),                                        \
-                                             &name##_gn_source,                                            \
-                                             &gn_memory};                                                  \
-    name##_gn_arguments gn_arguments = {GN_CLAUSES(STORE, ~, __VA_ARGS__) 0};                              \
-    return GN_LAUNCH_##pattern(policy)(&gn_description, &gn_policy, &gn_arguments);                        \
+#define GN_BACKEND_KERNEL(name, policy, pattern, indices, ...)                                        \
+  enum { name##_gn_has_layout = GN_COUNT indices > 1 GN_CLAUSES(HAS_LAYOUT, ~, __VA_ARGS__) };        \
+  GN_INLINE void name##_gn_run(const gn_part *gn_work, GN_UNUSED gn_strides gn_known) {               \
+    GN_UNUSED name##_gn_arguments gn_arguments = *(const name##_gn_arguments *)gn_work->arguments;    \
+    GN_UNUSED char *const gn_row = gn_work->row;                                                      \
+    GN_CLAUSES(PIN, gn_known, __VA_ARGS__)                                                            \
+    GN_##pattern##_LOOPS(name, indices, __VA_ARGS__)                                                  \
+  }                                                                                                   \
+  GN_WORKERS(name)                                                                                    \
+  static const gn_device_source name##_gn_source; /* granum-cc gives it a value */                    \
+  GN_LAUNCHER(name, policy, __VA_ARGS__) {                                                            \
+    static const gn_clause gn_clauses[] = {GN_CLAUSES(DESCRIBE, name, __VA_ARGS__){.prepare = NULL}}; \
+    static gn_kernel_memory gn_memory;                                                                \
+    static const gn_kernel gn_description = {#name,                                                   \
+                                             __FILE__,                                                \
+                                             GN_COUNT indices,                                        \
+                                             gn_clauses,                                              \
+                                             sizeof(name##_gn_arguments),                             \
+                                             offsetof(name##_gn_totals, gn_end),                      \
+                                             name##_gn_start,                                         \
+                                             name##_gn_join,                                          \
+                                             GN_WORKER_TABLE(name),                                   \
+                                             &name##_gn_source,                                       \
+                                             &gn_memory};                                             \
+    name##_gn_arguments gn_arguments = {GN_CLAUSES(STORE, ~, __VA_ARGS__) 0};                         \
+    return GN_LAUNCH_##pattern(policy)(&gn_description, &gn_policy, &gn_arguments);                   \
   }
 
 #define GN_LAUNCH_INDEX(policy) gn_launch_##policy
@@ -50,32 +51,35 @@
 #define GN_LAUNCH_TEAM(policy) gn_launch_team
 
 /* Every copy costs compile time, so the rarer cases share the next best one. */
-#define GN_WORKER_FOR(name, suffix, attribute, otherwise)                     \
-  GN_WORKER attribute void name##_gn_##suffix(const gn_part *gn_work) {       \
-    if (gn_work->strides == GN_LAST_STRIDE_IS_ONE)                            \
-      name##_gn_run(gn_work, GN_LAST_STRIDE_IS_ONE);                          \
+#define GN_WORKER_FOR(name, suffix, attribute, otherwise)                        \
+  GN_WORKER attribute void name##_gn_##suffix(const gn_part *gn_work) {          \
+    if (gn_work->strides == GN_LAST_STRIDE_IS_ONE)                               \
+      name##_gn_run(gn_work, GN_LAST_STRIDE_IS_ONE);                             \
     else if (name##_gn_has_layout && gn_work->strides == GN_FIRST_STRIDE_IS_ONE) \
-      name##_gn_run(gn_work, GN_FIRST_STRIDE_IS_ONE);                         \
-    else                                                                      \
-      otherwise;                                                              \
+      name##_gn_run(gn_work, GN_FIRST_STRIDE_IS_ONE);                            \
+    else                                                                         \
+      otherwise;                                                                 \
   }
 #define GN_PLAIN_WORKER(name) \
   GN_WORKER void name##_gn_baseline(const gn_part *gn_work) { name##_gn_run(gn_work, GN_ANY_STRIDES); }
 
 #if !defined __OPTIMIZE__
 #define GN_WORKERS(name) GN_PLAIN_WORKER(name)
-#define GN_WORKER_TABLE(name) {name##_gn_baseline, name##_gn_baseline, name##_gn_baseline}
+#define GN_WORKER_TABLE(name) \
+  { name##_gn_baseline, name##_gn_baseline, name##_gn_baseline }
 #elif defined __x86_64__ && !defined __AVX512F__
 #define GN_AVX2_TARGET __attribute__((target("avx2,fma,bmi2")))
 #define GN_AVX512_TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,fma,bmi2")))
-#define GN_WORKERS(name)                                                                \
-  GN_PLAIN_WORKER(name)                                                                 \
-  GN_WORKER_FOR(name, avx2, GN_AVX2_TARGET, name##_gn_run(gn_work, GN_ANY_STRIDES))     \
+#define GN_WORKERS(name)                                                            \
+  GN_PLAIN_WORKER(name)                                                             \
+  GN_WORKER_FOR(name, avx2, GN_AVX2_TARGET, name##_gn_run(gn_work, GN_ANY_STRIDES)) \
   GN_WORKER_FOR(name, avx512, GN_AVX512_TARGET, name##_gn_avx2(gn_work))
-#define GN_WORKER_TABLE(name) {name##_gn_baseline, name##_gn_avx2, name##_gn_avx512}
+#define GN_WORKER_TABLE(name) \
+  { name##_gn_baseline, name##_gn_avx2, name##_gn_avx512 }
 #else
 #define GN_WORKERS(name) GN_WORKER_FOR(name, baseline, , name##_gn_run(gn_work, GN_ANY_STRIDES))
-#define GN_WORKER_TABLE(name) {name##_gn_baseline, name##_gn_baseline, name##_gn_baseline}
+#define GN_WORKER_TABLE(name) \
+  { name##_gn_baseline, name##_gn_baseline, name##_gn_baseline }
 #endif
 
 /* Ranges and boxes run line by line along their fastest index. */
@@ -112,34 +116,36 @@ enum { GN_ACCUMULATOR_LANES = 32 };
 
 GN_INLINE void gn_fold_lanes(void *lanes, size_t bytes, int count, gn_join *join) {
   for (size_t half = (size_t)count / 2; half > 0; half /= 2)
-    for (size_t lane = 0; lane < half; lane++) join((char *)lanes + lane * bytes, (char *)lanes + (lane + half) * bytes);
+    for (size_t lane = 0; lane < half; lane++)
+      join((char *)lanes + lane * bytes, (char *)lanes + (lane + half) * bytes);
 }
 
-#define GN_LINE_COORDINATE(rank, d, index) GN_COMMA_BEFORE(d) gn_line_coordinate(&gn_current, rank, d, gn_done + gn_lane)
-#define GN_INDEX_LOOPS(name, indices, ...)                                                                     \
-  GN_UNUSED name##_gn_totals *const gn_totals = gn_work->totals;                                               \
-  GN_CLAUSES(OPEN_LANES, ~, __VA_ARGS__)                                                                       \
-  gn_line gn_current = gn_first_line(gn_work, GN_COUNT indices, gn_known);                                     \
-  const gn_index gn_run = offsetof(name##_gn_totals, gn_end) ? GN_ACCUMULATOR_LANES : gn_current.length;       \
-  do {                                                                                                         \
-    for (gn_index gn_done = 0; gn_done < gn_current.length; gn_done += gn_run) {                               \
-      const gn_index gn_count = gn_index_min(gn_run, gn_current.length - gn_done);                             \
-      for (gn_index gn_lane = 0; gn_lane < gn_count; gn_lane++)                                                \
-        name##_gn_body(GN_ENUMERATE(GN_LINE_COORDINATE, GN_COUNT indices, GN_UNWRAP indices)                   \
-                           GN_CLAUSES(PASS, GN_IN_LANES, __VA_ARGS__));                                        \
-    }                                                                                                          \
-  } while (gn_next_line(gn_work, GN_COUNT indices, &gn_current));                                              \
+#define GN_LINE_COORDINATE(rank, d, index) \
+  GN_COMMA_BEFORE(d) gn_line_coordinate(&gn_current, rank, d, gn_done + gn_lane)
+#define GN_INDEX_LOOPS(name, indices, ...)                                                               \
+  GN_UNUSED name##_gn_totals *const gn_totals = gn_work->totals;                                         \
+  GN_CLAUSES(OPEN_LANES, ~, __VA_ARGS__)                                                                 \
+  gn_line gn_current = gn_first_line(gn_work, GN_COUNT indices, gn_known);                               \
+  const gn_index gn_run = offsetof(name##_gn_totals, gn_end) ? GN_ACCUMULATOR_LANES : gn_current.length; \
+  do {                                                                                                   \
+    for (gn_index gn_done = 0; gn_done < gn_current.length; gn_done += gn_run) {                         \
+      const gn_index gn_count = gn_index_min(gn_run, gn_current.length - gn_done);                       \
+      for (gn_index gn_lane = 0; gn_lane < gn_count; gn_lane++)                                          \
+        name##_gn_body(GN_ENUMERATE(GN_LINE_COORDINATE, GN_COUNT indices, GN_UNWRAP indices)             \
+                           GN_CLAUSES(PASS, GN_IN_LANES, __VA_ARGS__));                                  \
+    }                                                                                                    \
+  } while (gn_next_line(gn_work, GN_COUNT indices, &gn_current));                                        \
   GN_CLAUSES(CLOSE_LANES, ~, __VA_ARGS__)
 
-#define GN_SCAN_LOOPS(name, indices, ...)                                               \
-  name##_gn_totals gn_totals = *(name##_gn_totals *)gn_work->totals;                    \
-  const gn_index gn_end = gn_work->end[0];                                              \
-  if (gn_work->is_final)                                                                \
-    for (gn_index gn_at = gn_work->begin[0]; gn_at < gn_end; gn_at++)                   \
-      name##_gn_body(gn_at, true GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));          \
-  else                                                                                  \
-    for (gn_index gn_at = gn_work->begin[0]; gn_at < gn_end; gn_at++)                   \
-      name##_gn_body(gn_at, false GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));         \
+#define GN_SCAN_LOOPS(name, indices, ...)                                       \
+  name##_gn_totals gn_totals = *(name##_gn_totals *)gn_work->totals;            \
+  const gn_index gn_end = gn_work->end[0];                                      \
+  if (gn_work->is_final)                                                        \
+    for (gn_index gn_at = gn_work->begin[0]; gn_at < gn_end; gn_at++)           \
+      name##_gn_body(gn_at, true GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));  \
+  else                                                                          \
+    for (gn_index gn_at = gn_work->begin[0]; gn_at < gn_end; gn_at++)           \
+      name##_gn_body(gn_at, false GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__)); \
   *(name##_gn_totals *)gn_work->totals = gn_totals;
 
 GN_INLINE void gn_begin_team(const gn_part *part, gn_team team) {
@@ -147,14 +153,15 @@ GN_INLINE void gn_begin_team(const gn_part *part, gn_team team) {
   for (int level = 0; level < 2; level++) team.member->scratch[level].taken = team.member->scratch[level].used = 0;
 }
 
-#define GN_TEAM_LOOPS(name, indices, ...)                                                                    \
-  name##_gn_totals gn_totals = *(name##_gn_totals *)gn_work->totals;                                         \
-  gn_team gn_current = gn_work->team;                                                                        \
-  gn_current.vector_length = 1;                                                                              \
-  for (gn_current.league_rank = gn_work->begin[0]; gn_current.league_rank < gn_work->end[0]; gn_current.league_rank++) { \
-    gn_begin_team(gn_work, gn_current);                                                                      \
-    name##_gn_body(gn_current GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));                                  \
-  }                                                                                                          \
+#define GN_TEAM_LOOPS(name, indices, ...)                                                    \
+  name##_gn_totals gn_totals = *(name##_gn_totals *)gn_work->totals;                         \
+  gn_team gn_current = gn_work->team;                                                        \
+  gn_current.vector_length = 1;                                                              \
+  for (gn_current.league_rank = gn_work->begin[0]; gn_current.league_rank < gn_work->end[0]; \
+       gn_current.league_rank++) {                                                           \
+    gn_begin_team(gn_work, gn_current);                                                      \
+    name##_gn_body(gn_current GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));                  \
+  }                                                                                          \
   *(name##_gn_totals *)gn_work->totals = gn_totals;
 
 #endif

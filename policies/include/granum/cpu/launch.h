@@ -44,7 +44,7 @@ GN_API gn_prepare gn_prepare_fixed, gn_prepare_reduction, gn_prepare_array_reduc
 
 /* What the runtime remembers of a kernel between launches. */
 typedef struct gn_kernel_memory {
-  void *gpu_functions;
+  gn_gpu_functions gpu_functions;
   gn_index brief_items; /* launches up to this size seem to take less time than waking the threads does */
   int launches_until_trial;
 } gn_kernel_memory;

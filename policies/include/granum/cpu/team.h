@@ -30,7 +30,8 @@ GN_INLINE gn_share gn_even_share(gn_index begin, gn_index end, gn_index part, gn
 }
 
 GN_INLINE gn_share gn_open_share(gn_team team, gn_scope scope, gn_index begin, gn_index end) {
-  return gn_is_alone(team, scope) ? (gn_share){begin, end, true} : gn_even_share(begin, end, team.team_rank, team.team_size);
+  return gn_is_alone(team, scope) ? (gn_share){begin, end, true}
+                                  : gn_even_share(begin, end, team.team_rank, team.team_size);
 }
 
 GN_INLINE gn_share gn_open_scan_round(gn_team team, gn_scope scope, gn_index *next, gn_index end) {
@@ -43,7 +44,8 @@ GN_INLINE void gn_reduce_across(gn_team team, gn_scope scope, void *value, size_
   if (!gn_is_alone(team, scope)) gn_member_reduce(team.member, value, bytes, join);
 }
 
-GN_INLINE void gn_scan_across(gn_team team, GN_UNUSED gn_scope scope, void *value, void *carry, size_t bytes, gn_join *join) {
+GN_INLINE void gn_scan_across(gn_team team, GN_UNUSED gn_scope scope, void *value, void *carry, size_t bytes,
+                              gn_join *join) {
   gn_member_scan(team.member, value, carry, bytes, join);
 }
 
@@ -53,7 +55,8 @@ GN_INLINE void gn_broadcast(gn_team team, gn_scope scope, void *value, size_t by
 
 GN_INLINE void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, size_t alignment) {
   void *piece = NULL;
-  if (!gn_scratch_advance(&team.member->scratch[per_thread], bytes, alignment, &piece)) gn_member_overdraws(team.member, per_thread);
+  if (!gn_scratch_advance(&team.member->scratch[per_thread], bytes, alignment, &piece))
+    gn_member_overdraws(team.member, per_thread);
   return piece;
 }
 
@@ -66,8 +69,10 @@ GN_INLINE void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, siz
 #define GN_SIMD_REDUCING(...) GN_SIMD()
 #elif defined GN_OPENMP_SIMD || defined _OPENMP
 #define GN_SIMD() _Pragma("omp simd")
-#define GN_SIMD_REDUCING(...) \
-  GN_PRAGMA(omp simd GN_EACH_PAIR(GN_SIMD_CLAUSE, ~, __VA_ARGS__) if (1 GN_EACH_PAIR(GN_SIMD_CONDITION, ~, __VA_ARGS__)))
+/* gcc adds up the lanes one by one after the loop, so more of them than fill one register cost a short loop dearly. */
+#define GN_SIMD_REDUCING(...)                                             \
+  GN_PRAGMA(omp simd safelen(sizeof(GN_SECOND(__VA_ARGS__)) > 4 ? 8 : 16) \
+                GN_EACH_PAIR(GN_SIMD_CLAUSE, ~, __VA_ARGS__) if (1 GN_EACH_PAIR(GN_SIMD_CONDITION, ~, __VA_ARGS__)))
 #else
 #define GN_SIMD()
 #define GN_SIMD_REDUCING(...)

@@ -20,7 +20,8 @@ GN_INLINE gn_group gn_whole_block(void) { return (gn_group){gn_jit_block_threads
 GN_INLINE int gn_warp_index(void) { return (int)((unsigned)gn_target_thread() / gn_jit_warp_size); }
 GN_INLINE int gn_warp_lane(void) { return (int)((unsigned)gn_target_thread() % gn_jit_warp_size); }
 GN_INLINE int gn_group_rank(gn_group group) {
-  return group.size == gn_jit_block_threads ? gn_target_thread() : (int)((unsigned)gn_target_thread() % (unsigned)group.size);
+  return group.size == gn_jit_block_threads ? gn_target_thread()
+                                            : (int)((unsigned)gn_target_thread() % (unsigned)group.size);
 }
 GN_INLINE int gn_group_warps(gn_group group) { return (group.size + gn_jit_warp_size - 1) / gn_jit_warp_size; }
 
@@ -68,7 +69,8 @@ GN_INLINE void gn_store_slot(void *slots, size_t index, const void *value, size_
     ((unsigned long *)slots)[index] = both;
     return;
   }
-  for (size_t w = 0; w < gn_word_count(bytes); w++) ((unsigned *)slots)[index * gn_word_count(bytes) + w] = gn_word_of(value, bytes, w);
+  for (size_t w = 0; w < gn_word_count(bytes); w++)
+    ((unsigned *)slots)[index * gn_word_count(bytes) + w] = gn_word_of(value, bytes, w);
 }
 
 GN_INLINE void gn_load_slot(void *value, const void *slots, size_t index, size_t bytes) {
@@ -77,18 +79,21 @@ GN_INLINE void gn_load_slot(void *value, const void *slots, size_t index, size_t
     gn_target_copy(value, &both, 8);
     return;
   }
-  for (size_t w = 0; w < gn_word_count(bytes); w++) gn_set_word(value, bytes, w, ((const unsigned *)slots)[index * gn_word_count(bytes) + w]);
+  for (size_t w = 0; w < gn_word_count(bytes); w++)
+    gn_set_word(value, bytes, w, ((const unsigned *)slots)[index * gn_word_count(bytes) + w]);
 }
 
 GN_INLINE void gn_shuffle(gn_segment segment, void *to, const void *from, size_t bytes, int source_rank) {
   for (size_t w = 0; w < gn_word_count(bytes); w++)
-    gn_set_word(to, bytes, w, gn_target_shuffle(segment.mask, gn_word_of(from, bytes, w), segment.first_lane + source_rank));
+    gn_set_word(to, bytes, w,
+                gn_target_shuffle(segment.mask, gn_word_of(from, bytes, w), segment.first_lane + source_rank));
 }
 
 /* Leaves the segment's total in its first lane. */
 GN_INLINE void gn_segment_reduce(gn_group group, void *value, size_t bytes, gn_join *join) {
   const gn_segment segment = gn_segment_of(group);
-  const bool is_ragged = group.size < gn_jit_warp_size ? (group.size & (group.size - 1)) != 0 : group.size % gn_jit_warp_size != 0;
+  const bool is_ragged =
+      group.size < gn_jit_warp_size ? (group.size & (group.size - 1)) != 0 : group.size % gn_jit_warp_size != 0;
   gn_any_value other;
 #pragma GCC unroll 6
   for (int distance = group.step; distance < group.size && distance < gn_jit_warp_size; distance *= 2) {
@@ -113,8 +118,8 @@ GN_INLINE void gn_segment_scan(gn_group group, void *value, size_t bytes, gn_joi
   }
 }
 
-/* Joins every warp's `value`, as held by the thread that `speaks` for it, onto `total`, or in place of it if `replaces`.
- * `before`, if given, gets `total` as it stood when this thread's warp had its turn. */
+/* Joins every warp's `value`, as held by the thread that `speaks` for it, onto `total`, or in place of it if
+ * `replaces`. `before`, if given, gets `total` as it stood when this thread's warp had its turn. */
 GN_INLINE void gn_join_warps(gn_group group, bool speaks, const void *value, void *total, bool replaces, void *before,
                              size_t bytes, gn_join *join) {
   const int warps = gn_group_warps(group), batch = (int)(GN_EXCHANGE_BYTES / gn_slot_bytes(bytes));

@@ -21,6 +21,7 @@ typedef struct gn_grid {
 enum { GN_TILE_BITS = 10 };
 
 typedef struct gn_axis {
+  gn_index origin; /* of the first tile; before `begin` only on a box's fastest axis */
   gn_index begin, end, tiles;
 } gn_axis;
 

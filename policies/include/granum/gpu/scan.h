@@ -21,11 +21,13 @@ typedef struct gn_scanner {
 enum { GN_RECORD_EMPTY, GN_RECORD_SUM, GN_RECORD_PREFIX };
 
 GN_INLINE volatile unsigned long *gn_record(const gn_index_grid *grid, gn_index index, size_t bytes) {
-  return (volatile unsigned long *)(grid->common.workspace + GN_WORKSPACE_HEADER_BYTES + (size_t)index * gn_record_bytes(bytes));
+  return (volatile unsigned long *)(grid->common.workspace + GN_WORKSPACE_HEADER_BYTES +
+                                    (size_t)index * gn_record_bytes(bytes));
 }
 
 GN_INLINE void gn_publish(volatile unsigned long *record, unsigned state, const void *value, size_t bytes) {
-  for (size_t w = 0; w < gn_word_count(bytes); w++) record[w] = (unsigned long)state << 32 | gn_word_of(value, bytes, w);
+  for (size_t w = 0; w < gn_word_count(bytes); w++)
+    record[w] = (unsigned long)state << 32 | gn_word_of(value, bytes, w);
 }
 
 GN_INLINE unsigned gn_peek(volatile unsigned long *record, void *value, size_t bytes) {
@@ -61,7 +63,8 @@ GN_INLINE void gn_sum_earlier_groups(const gn_index_grid *grid, gn_scanner scann
   unsigned state;
   do {
     scanner.start(&seen);
-    state = read < 0 ? GN_RECORD_PREFIX : gn_peek(gn_record(grid, grid->tiles + read, scanner.bytes), &seen, scanner.bytes);
+    state =
+        read < 0 ? GN_RECORD_PREFIX : gn_peek(gn_record(grid, grid->tiles + read, scanner.bytes), &seen, scanner.bytes);
     prefixes = gn_target_ballot(warp.mask, state == GN_RECORD_PREFIX);
     nearer = ~prefixes & (prefixes - 1);
   } while (!prefixes || gn_target_ballot(warp.mask, state == GN_RECORD_EMPTY) & nearer);
@@ -75,7 +78,8 @@ GN_INLINE void gn_sum_earlier_groups(const gn_index_grid *grid, gn_scanner scann
 }
 
 /* For one warp: given the tile's own sum, finds its prefix. */
-GN_INLINE void gn_look_back(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, const void *sum, void *prefix) {
+GN_INLINE void gn_look_back(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, const void *sum,
+                            void *prefix) {
   const size_t bytes = scanner.bytes;
   const gn_index group = (gn_index)((size_t)tile / gn_jit_warp_size);
   const bool speaks = gn_warp_lane() == 0, closes_group = speaks && (size_t)(tile + 1) % gn_jit_warp_size == 0;
@@ -97,7 +101,8 @@ GN_INLINE void gn_look_back(const gn_index_grid *grid, gn_scanner scanner, gn_in
 
 /* Turns the values staged by a block into their exclusive prefixes; each thread takes a consecutive run of them. An odd
  * number of steps keeps the runs in different banks. Leaves the sum up to the tile's end in `totals`. */
-GN_INLINE void gn_scan_staged(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, char *staged, void *totals) {
+GN_INLINE void gn_scan_staged(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, char *staged,
+                              void *totals) {
   const size_t bytes = scanner.bytes, first = (size_t)gn_target_thread() * gn_jit_steps;
   gn_any_value in_tile, tile_sum, running, value;
   scanner.start(&in_tile);
@@ -128,7 +133,8 @@ GN_INLINE void gn_scan_staged(const gn_index_grid *grid, gn_scanner scanner, gn_
 /* Runs the body for the index in one slot. Warps visit their indices side by side, so that accesses coalesce. */
 GN_INLINE void gn_visit_slot(gn_scanner scanner, char *staged, int step, gn_index first, gn_index room, bool is_final) {
   const int slot = (gn_warp_index() * gn_jit_steps + step) * gn_jit_warp_size + gn_warp_lane();
-  const gn_index index = first + (gn_warp_index() * gn_jit_steps * gn_jit_warp_size + gn_warp_lane()) + step * gn_jit_warp_size;
+  const gn_index index =
+      first + (gn_warp_index() * gn_jit_steps * gn_jit_warp_size + gn_warp_lane()) + step * gn_jit_warp_size;
   gn_any_value value;
   if (is_final)
     gn_load_slot(&value, staged, (size_t)slot, scanner.bytes);
@@ -138,16 +144,26 @@ GN_INLINE void gn_visit_slot(gn_scanner scanner, char *staged, int step, gn_inde
   if (!is_final) gn_store_slot(staged, (size_t)slot, &value, scanner.bytes);
 }
 
-/* `room` is the number of indices in the tile, or -1 for a full one, whose passes then have no branches. */
-GN_INLINE void gn_scan_tile(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, gn_index first, gn_index room, void *totals) {
-  char *const staged = gn_target_shared_memory() + GN_EXCHANGE_BYTES;
+/* `room` is the number of indices in the tile, or -1 for a full one, whose passes then have no branches, and whose
+ * second pass can reuse what the first one loaded. */
+GN_INLINE void gn_visit_slots(gn_scanner scanner, char *staged, gn_index first, gn_index room, bool is_final) {
+  if (room < 0) {
 #pragma GCC unroll 32
-  for (int step = 0; step < gn_jit_steps; step++) gn_visit_slot(scanner, staged, step, first, room, false);
+    for (int step = 0; step < gn_jit_steps; step++) gn_visit_slot(scanner, staged, step, first, room, is_final);
+  } else {
+#pragma GCC unroll 4
+    for (int step = 0; step < gn_jit_steps; step++) gn_visit_slot(scanner, staged, step, first, room, is_final);
+  }
+}
+
+GN_INLINE void gn_scan_tile(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, gn_index first, gn_index room,
+                            void *totals) {
+  char *const staged = gn_target_shared_memory() + GN_EXCHANGE_BYTES;
+  gn_visit_slots(scanner, staged, first, room, false);
   gn_group_sync(gn_one_warp());
   gn_scan_staged(grid, scanner, tile, staged, totals);
   gn_group_sync(gn_one_warp());
-#pragma GCC unroll 32
-  for (int step = 0; step < gn_jit_steps; step++) gn_visit_slot(scanner, staged, step, first, room, true);
+  gn_visit_slots(scanner, staged, first, room, true);
 }
 
 /* True in the block that has the total. Tiles go by ticket, so that all those a block waits for are already running. */
@@ -155,14 +171,15 @@ GN_INLINE bool gn_scan_grid(const gn_index_grid *grid, gn_scanner scanner, void 
   const gn_index tile_items = gn_jit_block_threads * gn_jit_steps;
   unsigned ticket = 0;
   if (grid->tiles > 1) {
-    if (gn_target_thread() == 0) ticket = gn_target_take_ticket((unsigned *)grid->common.workspace, (unsigned)grid->tiles - 1);
+    if (gn_target_thread() == 0)
+      ticket = gn_target_take_ticket((unsigned *)grid->common.workspace, (unsigned)grid->tiles - 1);
     gn_group_broadcast(gn_whole_block(), &ticket, sizeof ticket);
   }
   const gn_index first = grid->axes[0].begin + ticket * tile_items, room = grid->axes[0].end - first;
   if (room >= tile_items)
     gn_scan_tile(grid, scanner, ticket, first, -1, totals);
   else
-    gn_scan_tile(grid, scanner, ticket, first, room, totals);
+    gn_scan_tile(grid, scanner, ticket, first, gn_index_max(room, 0), totals);
   return ticket == grid->tiles - 1;
 }
 

@@ -15,11 +15,14 @@ typedef struct gn_member {
 
 GN_INLINE gn_group gn_group_of(gn_scope scope) {
   const int team_threads = gn_jit_team_size * gn_jit_vector_length;
-  return (gn_group){scope == GN_LANES ? gn_jit_vector_length : team_threads, scope == GN_THREADS ? gn_jit_vector_length : 1};
+  return (gn_group){scope == GN_LANES ? gn_jit_vector_length : team_threads,
+                    scope == GN_THREADS ? gn_jit_vector_length : 1};
 }
 
 GN_INLINE int gn_participants(gn_scope scope) { return gn_group_of(scope).size / gn_group_of(scope).step; }
-GN_INLINE int gn_participant(gn_scope scope) { return (int)((unsigned)gn_group_rank(gn_group_of(scope)) / (unsigned)gn_group_of(scope).step); }
+GN_INLINE int gn_participant(gn_scope scope) {
+  return (int)((unsigned)gn_group_rank(gn_group_of(scope)) / (unsigned)gn_group_of(scope).step);
+}
 GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
 GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
 GN_INLINE void gn_team_barrier(gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
@@ -57,12 +60,14 @@ GN_INLINE void gn_broadcast(gn_team team, gn_scope scope, void *value, size_t by
   if (group.size <= gn_jit_warp_size) gn_group_sync(group);
 }
 
-GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, size_t alignment) {
+GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes,
+                                                          size_t alignment) {
   gn_scratch *scratch = &team.member->scratch[per_thread];
   void *piece;
   if (!gn_scratch_advance(scratch, bytes, alignment, &piece)) {
     /* A trap would cost the process its GPU. */
-    team.member->grid->common.mailbox->fault = (gn_fault){team.member->grid->kernel, per_thread, scratch->taken, scratch->stated};
+    team.member->grid->common.mailbox->fault =
+        (gn_fault){team.member->grid->kernel, per_thread, scratch->taken, scratch->stated};
     gn_target_fence_host();
     gn_target_stop();
   }
@@ -92,7 +97,8 @@ GN_INLINE gn_team gn_begin_team(const gn_team_grid *grid, gn_index league_rank, 
   member->scratch[0] = gn_fresh_scratch(grid, 0, gn_team_in_block());
   member->scratch[1] = gn_fresh_scratch(grid, 1, (int)((unsigned)gn_target_thread() / gn_jit_vector_length));
   member->grid = grid;
-  return (gn_team){league_rank, grid->league_size, gn_participant(GN_THREADS), gn_jit_team_size, gn_jit_vector_length, member};
+  return (gn_team){league_rank,      grid->league_size,    gn_participant(GN_THREADS),
+                   gn_jit_team_size, gn_jit_vector_length, member};
 }
 
 #endif

@@ -57,16 +57,20 @@ GN_INLINE char *gn_first_row_of_block(const gn_grid *grid) {
   return grid->rows + ((size_t)gn_target_blocks() + (size_t)gn_target_block() * gn_jit_block_threads) * grid->row_bytes;
 }
 
-GN_INLINE char *gn_row_of_thread(const gn_grid *grid) { return gn_first_row_of_block(grid) + (size_t)gn_target_thread() * grid->row_bytes; }
+GN_INLINE char *gn_row_of_thread(const gn_grid *grid) {
+  return gn_first_row_of_block(grid) + (size_t)gn_target_thread() * grid->row_bytes;
+}
 
 /* The block joins one array of `count` rows into the first row, and returns that array. */
-GN_INLINE char *gn_fold_rows(const gn_grid *grid, char *rows, int count, gn_array_reduction array, size_t bytes, gn_join *join) {
+GN_INLINE char *gn_fold_rows(const gn_grid *grid, char *rows, int count, gn_array_reduction array, size_t bytes,
+                             gn_join *join) {
   char *const first = rows + array.row_offset;
   gn_group_sync(gn_whole_block());
   while (count > 1) {
     const int pairs = count / 2;
     count -= pairs;
-    for (size_t item = (size_t)gn_target_thread(); item < (size_t)pairs * (size_t)array.length; item += gn_jit_block_threads) {
+    for (size_t item = (size_t)gn_target_thread(); item < (size_t)pairs * (size_t)array.length;
+         item += gn_jit_block_threads) {
       char *const into = first + item / (size_t)array.length * grid->row_bytes + item % (size_t)array.length * bytes;
       join(into, into + (size_t)count * grid->row_bytes);
     }
@@ -82,12 +86,14 @@ GN_INLINE void gn_copy_array(char *to, gn_index stride, const char *from, gn_ind
 
 GN_INLINE void gn_share_array(const gn_grid *grid, gn_array_reduction array, size_t bytes, gn_join *join) {
   const char *folded = gn_fold_rows(grid, gn_first_row_of_block(grid), gn_jit_block_threads, array, bytes, join);
-  gn_copy_array(grid->rows + (size_t)gn_target_block() * grid->row_bytes + array.row_offset, 1, folded, array.length, bytes);
+  gn_copy_array(grid->rows + (size_t)gn_target_block() * grid->row_bytes + array.row_offset, 1, folded, array.length,
+                bytes);
   gn_group_sync(gn_whole_block());
 }
 
 GN_INLINE void gn_deliver_array(const gn_grid *grid, gn_array_reduction array, size_t bytes, gn_join *join) {
-  gn_copy_array(array.result, array.stride, gn_fold_rows(grid, grid->rows, gn_target_blocks(), array, bytes, join), array.length, bytes);
+  gn_copy_array(array.result, array.stride, gn_fold_rows(grid, grid->rows, gn_target_blocks(), array, bytes, join),
+                array.length, bytes);
 }
 
 #endif

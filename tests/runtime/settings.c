@@ -1,0 +1,75 @@
+/* What the environment decides: the backend, the threads and the kernel cache. */
+#include "tests/support/shell.h"
+
+SHELL_SUITE(settings);
+
+static void build_probe(void) {
+  save_probe("probe.c", "", "*total += 1;");
+  assert_succeeds("granum-cc probe.c");
+}
+
+Test(settings, backends_are_named_as_people_type_them) {
+  build_probe();
+  assert_succeeds("GRANUM_BACKEND=SERIAL ./a.out", "serial 10");
+  assert_succeeds("GRANUM_BACKEND=\"$(printf ' OpenMP\\r')\" ./a.out", "openmp 10");
+  assert_succeeds("export CUDA_VISIBLE_DEVICES=; GRANUM_BACKEND=Auto ./a.out && GRANUM_BACKEND= ./a.out",
+                  "openmp 10\nopenmp 10");
+  assert_command_fails("GRANUM_BACKEND=opencl ./a.out", "granum: error: GRANUM_BACKEND=opencl", "unknown",
+                       "openmp, serial, cuda");
+  assert_command_fails("GRANUM_BACKEND=serial:1 ./a.out", "serial:1");
+  assert_command_fails("GRANUM_BACKEND=cuda:first ./a.out", "cuda:first", "number");
+  assert_command_fails("CUDA_VISIBLE_DEVICES= GRANUM_BACKEND=cuda ./a.out", "the cuda backend is unavailable");
+  use_fake_gpu();
+  assert_succeeds("GRANUM_BACKEND='CUDA : 0' ./a.out", "cuda ");
+  assert_succeeds("GRANUM_BACKEND=auto ./a.out", "cuda ");
+  assert_command_fails("GRANUM_BACKEND=cuda:1 ./a.out", "no device 1");
+}
+
+Test(settings, threads_follow_openmp_and_the_cpu_set) {
+  save("threads.c",
+       "#include <granum.h>\n#include <sched.h>\n#include <stdio.h>\n"
+       "static GN_TEAM_KERNEL(survey, team, host_only(), reduce(min, int, fewest), reduce(sum, int, members)) {\n"
+       "  cpu_set_t cpus;\n  sched_getaffinity(0, sizeof cpus, &cpus);\n  gn_team_barrier(team);\n"
+       "  GN_COMBINE(min, fewest, CPU_COUNT(&cpus));\n  *members += 1;\n}\n"
+       "int main(void) {\n  int fewest, members;\n  survey(gn_teams(2, .team_size = 3), &fewest, &members);\n"
+       "  printf(\"threads=%d cpus=%d members=%d\\n\", gn_concurrency(), fewest, members);\n}\n");
+  assert_succeeds("granum-cc -D_GNU_SOURCE threads.c");
+  unsetenv("OMP_NUM_THREADS");
+  assert_succeeds("OMP_NUM_THREADS=5 ./a.out", "threads=5", "members=6");
+  assert_succeeds("OMP_NUM_THREADS=5 OMP_THREAD_LIMIT=1 ./a.out", "threads=1", "members=6");
+  assert_succeeds("OMP_NUM_THREADS=64 OMP_DYNAMIC=true OMP_STACKSIZE=64K ./a.out", "members=6");
+  assert_succeeds("OMP_NUM_THREADS=2 OMP_PROC_BIND=true OMP_PLACES=threads ./a.out", "threads=2 cpus=1");
+  assert_succeeds("taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[-,].*//') ./a.out", "threads=1 cpus=1 members=6");
+  require("test $(nproc) -gt 1", "there is one CPU");
+  assert_succeeds("! ./a.out | grep 'cpus=1 '"); /* no thread is pinned to a core */
+}
+
+Test(settings, a_cached_kernel_is_compiled_once_and_a_damaged_one_again) {
+  use_fake_gpu();
+  build_probe();
+  assert_succeeds("for n in $(seq 32); do ./a.out & done | grep -c cuda && ls cache | wc -l", "32\n1\n");
+  assert_succeeds("cp cache/* whole && ln cache/* kept && ./a.out && test kept -ef cache/*");
+  assert_succeeds("truncate -s -100 cache/* && ./a.out && cmp whole cache/*");
+  assert_succeeds(
+      "printf x | dd of=$(echo cache/*) bs=1 seek=$(($(stat -c %s whole) - 9)) conv=notrunc && ./a.out && cmp whole "
+      "cache/*");
+  assert_succeeds("ln -f cache/* kept && chmod o+w kept && ./a.out && ! test kept -ef cache/*");
+  assert_succeeds("granum-cc -ffp-contract=off probe.c && ./a.out && ls cache | wc -l", "\n2\n");
+}
+
+Test(settings, the_cache_is_in_the_xdg_folder_and_is_never_needed) {
+  use_fake_gpu();
+  build_probe();
+  assert_succeeds("GRANUM_CACHE_DIR= XDG_CACHE_HOME=$PWD/xdg ./a.out && ls xdg/granum", ".kernel");
+  assert_succeeds("GRANUM_CACHE_DIR= XDG_CACHE_HOME= HOME=$PWD/home ./a.out && ls home/.cache/granum", ".kernel");
+  assert_succeeds("GRANUM_CACHE_DIR=probe.c/not-a-folder ./a.out", "cuda");
+}
+
+Test(settings, a_fault_that_no_fence_saw_still_fails_the_process) {
+  use_fake_gpu();
+  save("late.c",
+       "#include <granum.h>\nstatic GN_RANGE_KERNEL(first, i) {}\nstatic GN_RANGE_KERNEL(second, i) {}\n"
+       "int main(void) { first(gn_range(0, 1)); second(gn_range(0, 1)); }\n");
+  assert_succeeds("granum-cc late.c && ./a.out");
+  assert_command_fails("FAKE_CUDA_FAULT=1 ./a.out", "'first', 'second' faulted", "illegal memory access");
+}
