@@ -44,7 +44,9 @@ static void discard(allocation *entry) {
   free(entry);
 }
 
-gn_status gn_allocations_add(gn_block block, const char *label, gn_owner owner) {
+gn_status gn_allocations_add(gn_block block, const char *label, const gn_geometry *geometry, gn_owner owner) {
+  if (block.gpu && block.gpu->driver->label_allocation)
+    block.gpu->driver->label_allocation(block.data, label, geometry);
   const size_t label_bytes = strlen(label) + 1;
   allocation *entry = calloc(1, sizeof *entry + label_bytes);
   bool is_added = entry && add_owner(entry, owner);
@@ -97,6 +99,17 @@ bool gn_allocations_find(const void *address, gn_block *block) {
   if (entry) *block = entry->block;
   pthread_rwlock_unlock(&table_lock);
   return entry;
+}
+
+static void visit_node(const void *node, VISIT order, void *visit) {
+  const allocation *entry = *(allocation *const *)node;
+  if (order == postorder || order == leaf) (*(void (**)(const char *, size_t))visit)(entry->label, entry->block.bytes);
+}
+
+void gn_allocations_visit(void (*visit)(const char *label, size_t bytes)) {
+  pthread_rwlock_rdlock(&table_lock);
+  twalk_r(table, visit_node, &visit);
+  pthread_rwlock_unlock(&table_lock);
 }
 
 const char *gn_allocations_label(const void *address) {

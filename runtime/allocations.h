@@ -14,7 +14,7 @@ typedef struct gn_block {
 /* An owner is a token, such as a hash of the view, that tells those who may free a block from those who borrow it. */
 typedef uint64_t gn_owner;
 
-gn_status gn_allocations_add(gn_block block, const char *label, gn_owner owner);
+gn_status gn_allocations_add(gn_block block, const char *label, const gn_geometry *geometry, gn_owner owner);
 
 /* Adds an owner to the block around `address`. False if there is no such block, or no memory. */
 bool gn_allocations_share(const void *address, gn_owner owner);
@@ -23,6 +23,8 @@ bool gn_allocations_share(const void *address, gn_owner owner);
 gn_status gn_allocations_drop(const void *address, gn_owner owner, gn_block *orphan);
 
 bool gn_allocations_find(const void *address, gn_block *block);
+
+void gn_allocations_visit(void (*visit)(const char *label, size_t bytes));
 
 /* For messages: "'label'", or "with no label" for memory that is not in the table. */
 typedef struct gn_label {

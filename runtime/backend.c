@@ -1,22 +1,23 @@
 #include "runtime/backend.h"
 
-#include <ctype.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "runtime/errors.h"
+#include "runtime/settings.h"
 #include "runtime/streams.h"
 #include "runtime/threads.h"
 
-/* In the order that `auto` tries them. */
+/* In the order that `auto` tries them; it never gets past openmp. */
 static const gn_backend backends[] = {
     {.name = "cuda", .load_driver = gn_load_cuda_driver},
+    {.name = "hip", .load_driver = gn_load_hip_driver},
     {.name = "openmp"},
     {.name = "serial", .is_serial = true},
+    {.name = "check", .load_driver = gn_load_check_driver},
 };
 enum { BACKEND_COUNT = sizeof backends / sizeof *backends, MAX_DEVICE = 4095 };
 
@@ -29,36 +30,29 @@ static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static gn_runtime current;
 static atomic_bool is_started;
 
-static const char *skip_spaces(const char *text) {
-  while (isspace((unsigned char)*text)) text++;
-  return text;
-}
-
-static bool is_word(const char *text, size_t length, const char *word) {
-  return length == strlen(word) && strncasecmp(text, word, length) == 0;
-}
-
 /* Reads "name" or "name:device". */
 static gn_status parse_request(const char *setting, request *parsed) {
-  const char *name = skip_spaces(setting);
+  const char *name = gn_skip_spaces(setting);
   const size_t length = strcspn(name, ": \t\r\n");
-  const char *rest = skip_spaces(name + length);
+  const char *rest = gn_skip_spaces(name + length);
   *parsed = (request){0};
   for (int b = 0; b < BACKEND_COUNT; b++)
-    if (is_word(name, length, backends[b].name)) parsed->backend = &backends[b];
+    if (gn_is_word_in_any_case(name, length, backends[b].name)) parsed->backend = &backends[b];
 
   if (*rest == ':' && parsed->backend && parsed->backend->load_driver) {
     char *end = NULL;
     const long device = strtol(rest + 1, &end, 10);
-    if (end == rest + 1 || *skip_spaces(end) || device < 0 || device > MAX_DEVICE)
+    if (end == rest + 1 || *gn_skip_spaces(end) || device < 0 || device > MAX_DEVICE)
       return gn_fail(GN_ERROR_BACKEND, "GRANUM_BACKEND=%s: the device must be a number from 0 to %d, as in %s:1",
                      setting, MAX_DEVICE, parsed->backend->name);
     parsed->device = (int)device;
     return GN_OK;
   }
-  if (!*rest && (parsed->backend || length == 0 || is_word(name, length, "auto"))) return GN_OK;
+  if (!*rest && (parsed->backend || length == 0 || gn_is_word_in_any_case(name, length, "auto"))) return GN_OK;
   return gn_fail(GN_ERROR_BACKEND,
-                 "GRANUM_BACKEND=%s: unknown backend; choose auto, openmp, serial, cuda or cuda:<device>", setting);
+                 "GRANUM_BACKEND=%s: unknown backend; choose auto, openmp, serial, cuda, hip or check, with an "
+                 "optional device as in cuda:1",
+                 setting);
 }
 
 static const gn_backend *choose_automatically(void) {

@@ -41,8 +41,7 @@ static gn_status transfer_on_host(host_transfer transfer) {
   return GN_OK;
 }
 
-/* Linux may promise more than it has, and then kill the process as the pages are touched. */
-static bool exceeds_machine(size_t bytes) {
+bool gn_exceeds_machine(size_t bytes) {
   struct sysinfo machine;
   return bytes > HUGE_PAGE_BYTES && sysinfo(&machine) == 0 &&
          bytes / machine.mem_unit > machine.totalram + machine.totalswap;
@@ -50,7 +49,7 @@ static bool exceeds_machine(size_t bytes) {
 
 static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
   void *data = NULL;
-  if (exceeds_machine(request.bytes) || posix_memalign(&data, GN_CACHE_LINE, request.bytes) != 0)
+  if (gn_exceeds_machine(request.bytes) || posix_memalign(&data, GN_CACHE_LINE, request.bytes) != 0)
     return gn_fail(GN_ERROR_MEMORY, "out of host memory");
   if (request.bytes >= 2 * (size_t)HUGE_PAGE_BYTES) {
     const size_t skipped = gn_align_up((uintptr_t)data, PAGE_BYTES) - (uintptr_t)data;
@@ -62,7 +61,7 @@ static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
 
 static gn_status allocate_pinned(gn_memory_request request, gn_gpu *gpu, gn_block *block) {
   void *data = NULL;
-  if (exceeds_machine(request.bytes)) return gn_fail(GN_ERROR_MEMORY, "out of host memory");
+  if (gn_exceeds_machine(request.bytes)) return gn_fail(GN_ERROR_MEMORY, "out of host memory");
   gn_gpu_enter(gpu);
   GN_TRY(gn_gpu_check(gpu, gpu->driver->allocate_pinned(&data, request.bytes), "pinning host memory"));
   *block = (gn_block){data, request.bytes, GN_HOST_REACHES | GN_GPU_REACHES, gpu};

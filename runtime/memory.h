@@ -18,6 +18,9 @@ gn_status gn_memory_allocate(gn_memory_request request, gn_block *block);
 /* Work already queued on any stream may still be using the block. */
 gn_status gn_memory_release(gn_block block);
 
+/* Linux may promise more than it has, and then kill the process as the pages are touched. */
+bool gn_exceeds_machine(size_t bytes);
+
 /* gn_reach flags for any address, ours or not. */
 unsigned gn_memory_reach(const gn_gpu *gpu, const void *address);
 

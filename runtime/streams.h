@@ -55,10 +55,13 @@ void gn_stream_suspect(gn_stream stream, const char *kernel);
 gn_status gn_stream_reserve(gn_stream stream, size_t workspace_bytes, size_t result_bytes);
 gn_status gn_stream_drain(gn_stream stream);
 
+/* For after a kernel that stopped early, perhaps part of the way through a count. */
+gn_status gn_stream_reset_workspace(gn_stream stream);
+
 /* Waits until the latest launch has posted its sequence number, which the host sees sooner than the kernel's end. */
 gn_status gn_stream_await_results(gn_stream stream);
 
-/* Records the error for a kernel that took too much scratch. */
+/* Records the error for a kernel that stopped itself. */
 gn_status gn_fail_with_fault(const gn_fault *fault);
 
 #endif

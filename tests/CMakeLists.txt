@@ -6,6 +6,7 @@ set(CMAKE_C_VISIBILITY_PRESET default) # Criterion looks up main and the tests b
 # One suite for every backend, built as a user's program would be.
 add_executable(backend-tests support/main.c support/testing.c
                              runtime/lifetime.c runtime/streams.c
+                             runtime/bounds.c
                              policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reductions.c
                              policies/scans.c policies/scratch.c policies/teams.c
                              views/allocation.c views/copies.c views/subviews.c
@@ -14,7 +15,7 @@ target_link_libraries(backend-tests PRIVATE granum granum_internals PkgConfig::c
 target_compile_options(backend-tests PRIVATE -O2)
 granum_compile_kernels(backend-tests)
 
-add_executable(tool-tests support/shell.c runtime/settings.c runtime/topology.c ../runtime/topology.c
+add_executable(tool-tests support/shell.c runtime/mistakes.c runtime/settings.c runtime/topology.c ../runtime/topology.c
                           tools/compiler_driver.c tools/refusals.c)
 target_link_libraries(tool-tests PRIVATE granum_internals PkgConfig::criterion PkgConfig::hwloc)
 add_test(NAME tools COMMAND tool-tests)
@@ -26,14 +27,34 @@ if(CUDAToolkit_FOUND)
                                                     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
 endif()
 
+find_path(HIP_NVIDIA_HEADERS hip/nvidia_detail/nvidia_hiprtc.h)
+if(CUDAToolkit_FOUND AND HIP_NVIDIA_HEADERS)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/hip_on_nvidia)
+  add_library(hip_on_nvidia SHARED support/hip_on_nvidia.c)
+  target_include_directories(hip_on_nvidia SYSTEM PRIVATE ${HIP_NVIDIA_HEADERS} ${PROJECT_BINARY_DIR}/runtime)
+  target_compile_definitions(hip_on_nvidia PRIVATE __HIP_PLATFORM_NVIDIA__)
+  target_compile_options(hip_on_nvidia PRIVATE -Wno-sign-conversion) # HIP's enums travel as ints
+  target_link_libraries(hip_on_nvidia PRIVATE granum_internals CUDA::cudart CUDA::cuda_driver CUDA::nvrtc)
+  set_target_properties(hip_on_nvidia PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY ${folder})
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK libamdhip64.so.7 ${folder}/libhiprtc.so.7 SYMBOLIC)
+endif()
+
 # A backend that this machine lacks is reported as skipped.
 function(add_backend_test name environment)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRANUM_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;${environment}"
+  cmake_path(GET name PARENT_PATH group)
+  string(MAKE_C_IDENTIFIER ${group} group)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRANUM_CACHE_DIR=${caches}/${group};${environment}"
+                                          FIXTURES_REQUIRED empty_caches
                                           SKIP_REGULAR_EXPRESSION "backend is unavailable")
 endfunction()
 
-foreach(backend serial openmp cuda)
+set(caches ${CMAKE_CURRENT_BINARY_DIR}/caches)
+add_test(NAME empty-caches COMMAND ${CMAKE_COMMAND} -E rm -rf ${caches})
+set_tests_properties(empty-caches PROPERTIES FIXTURES_SETUP empty_caches)
+
+foreach(backend serial openmp cuda hip check:32 check:64)
   add_backend_test(${backend}/suite GRANUM_BACKEND=${backend} backend-tests)
   add_backend_test(${backend}/bench GRANUM_BACKEND=${backend} granum-bench --small --variants)
   foreach(example IN LISTS granum_examples)
@@ -41,3 +62,14 @@ foreach(backend serial openmp cuda)
   endforeach()
 endforeach()
 add_backend_test(openmp/suite-on-7-threads "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=7" backend-tests)
+if(TARGET hip_on_nvidia)
+  add_backend_test(hip-on-nvidia/suite "GRANUM_BACKEND=hip;LD_LIBRARY_PATH=${folder}:$ENV{LD_LIBRARY_PATH}" backend-tests)
+endif()
+
+add_executable(amd-tests runtime/amd_kernels.c)
+target_link_libraries(amd-tests PRIVATE granum_internals granum_vendors PkgConfig::criterion)
+add_test(NAME amd-kernels COMMAND amd-tests --verbose)
+set_tests_properties(check:32/suite check:64/suite PROPERTIES FIXTURES_SETUP checked_kernels)
+set_tests_properties(amd-kernels PROPERTIES ENVIRONMENT "CACHE_32=${caches}/check_32;CACHE_64=${caches}/check_64"
+                                            FIXTURES_REQUIRED checked_kernels
+                                            SKIP_REGULAR_EXPRESSION "cannot load hipRTC")

@@ -21,7 +21,10 @@ static gn_status allocate_shape(gn_shape *shape, gn_memory_request request) {
   gn_block block;
   GN_TRY(gn_memory_allocate(request, &block));
   shape->data = block.data;
-  const gn_status status = gn_allocations_add(block, request.label, owner_of(shape));
+  gn_geometry geometry = {.rank = shape->type.rank, .element_bytes = shape->type.element_bytes};
+  memcpy(geometry.extent, shape->extent, sizeof geometry.extent);
+  memcpy(geometry.stride, shape->stride, sizeof geometry.stride);
+  const gn_status status = gn_allocations_add(block, request.label, &geometry, owner_of(shape));
   if (status != GN_OK) gn_memory_release(block);
   return status;
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { SIZE = 4096, REPEATS = 20 };
+enum { SIZE = 2048 };
 
 GN_TEAM_KERNEL(matvec, team, view(double, 2, a), view(double, 1, x), view(double, 1, y)) {
   const gn_index row = team.league_rank;
@@ -42,9 +42,12 @@ int main(void) {
   count_wrong(gn_range(0, SIZE), y, &wrong);
 
   const double start = seconds();
-  for (int repeat = 0; repeat < REPEATS; repeat++) matvec(gn_teams(SIZE), a, x, y);
-  gn_fence();
-  const double gigabytes = 1e-9 * REPEATS * SIZE * SIZE * sizeof(double);
+  int repeats = 0;
+  for (; seconds() - start < 0.1; repeats++) {
+    matvec(gn_teams(SIZE), a, x, y);
+    gn_fence();
+  }
+  const double gigabytes = 1e-9 * repeats * SIZE * SIZE * sizeof(double);
   printf("matvec on %s: %.0f GB/s, %d wrong\n", gn_backend_name(), gigabytes / (seconds() - start), wrong);
 
   gn_view_free(&a);

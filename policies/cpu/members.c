@@ -14,7 +14,9 @@ void gn_member_overdraws(gn_member *member, bool per_thread) {
   gn_cpu_member *self = (gn_cpu_member *)member;
   const gn_scratch *scratch = &member->scratch[per_thread];
   if (gn_incident_note(self->incident, GN_OVERDRAWN))
-    self->incident->fault = (gn_fault){.per_thread = per_thread, .taken = scratch->taken, .stated = scratch->stated};
+    self->incident->fault = (gn_fault){.kind = per_thread ? GN_THREAD_SCRATCH_FAULT : GN_TEAM_SCRATCH_FAULT,
+                                       .taken = scratch->taken,
+                                       .stated = scratch->stated};
   longjmp(self->abandon, 1);
 }
 

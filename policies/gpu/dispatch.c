@@ -21,7 +21,7 @@ static bool overlaps_another(const gn_launch *launch, const gn_footprint *view) 
 }
 
 void gn_note_unaliased_views(gn_launch *launch) {
-  if (launch->footprint_count > GN_MAX_FOOTPRINTS) return;
+  if (launch->footprint_count > GN_MAX_FOOTPRINTS || launch->gpu->checks_bounds) return;
   int views = 0;
   for (int f = 0; f < launch->footprint_count; f++) views += launch->footprints[f].pointer_offset >= 0;
   if (views != launch->kernel->source->pointers) return; /* any other pointer might lead into a view */
@@ -113,14 +113,20 @@ static gn_status queue(const gn_launch *launch, const gn_dispatch *dispatch, con
   stage_results(launch);
 
   /* Output is printed, and all of a scan is done, only once the kernel has ended. */
-  const bool waits = all_staged_bytes(launch) > 0,
-             posts = waits && !dispatch->scan_record_bytes && !launch->kernel->source->prints;
+  const bool waits = all_staged_bytes(launch) > 0 || launch->gpu->checks_bounds;
+  const bool posts =
+      waits && !launch->gpu->checks_bounds && !dispatch->scan_record_bytes && !launch->kernel->source->prints;
   if (posts) {
     if (++stream->sequence == 0) stream->sequence = 1;
     dispatch->grid->sequence = stream->sequence;
   }
   const int code = gn_gpu_launch_function(function, blocks, dispatch->shared_bytes, dispatch->grid, launch->arguments,
                                           stream->native);
+  if (code && launch->gpu->driver->finds_mistakes) {
+    gn_record_error("kernel '%s': %s", launch->kernel->name, launch->gpu->driver->describe(code));
+    GN_TRY(gn_stream_reset_workspace(stream));
+    return GN_ERROR_KERNEL;
+  }
   if (!code || stream->suspect_count == 0) gn_stream_suspect(stream, launch->kernel->name);
   if (code && !launch->gpu->driver->is_kernel_fault(code))
     return gn_fail(GN_ERROR_DEVICE, "kernel '%s' could not be launched: %s", launch->kernel->name,
@@ -137,6 +143,7 @@ gn_status gn_dispatch_grid(gn_launch *launch, const gn_dispatch *dispatch) {
   const gn_kernel *kernel = launch->kernel;
   const gn_gpu_kernel compiled = {kernel->name, kernel->source, kernel->argument_bytes};
   launch->specialisation.block_threads = dispatch->block_threads;
+  gn_define(launch, "checks_bounds", launch->gpu->checks_bounds);
   gn_define(launch, "has_rows", launch->row_bytes > 0);
   gn_define(launch, "rows_are_shared", rows_are_shared(launch, dispatch->block_threads));
 
@@ -147,8 +154,11 @@ gn_status gn_dispatch_grid(gn_launch *launch, const gn_dispatch *dispatch) {
   GN_TRY(found);
 
   const int blocks = count_blocks(launch, dispatch, function);
+  static pthread_mutex_t fault_slot_lock = PTHREAD_MUTEX_INITIALIZER; /* a function has one slot for all streams */
+  if (launch->gpu->checks_bounds) pthread_mutex_lock(&fault_slot_lock);
   gn_stream_lock(launch->stream);
   const gn_status status = queue(launch, dispatch, function, blocks);
   gn_stream_unlock(launch->stream);
+  if (launch->gpu->checks_bounds) pthread_mutex_unlock(&fault_slot_lock);
   return status;
 }

@@ -6,8 +6,6 @@
 
 #include "policies/launch.h"
 
-enum { GN_MAX_BLOCK_THREADS = 1024 };
-
 typedef struct gn_dispatch {
   gn_grid *grid; /* the start of the policy's own grid */
   int block_threads;

@@ -35,7 +35,7 @@ static int count_devices(int *count) {
   return (int)(code ? code : api.cuDeviceGetCount(count));
 }
 
-static int open_device(int ordinal, void **context, gn_gpu_limits *limits) {
+static int open_device(int ordinal, gn_gpu_context *context, gn_gpu_limits *limits) {
   int major = 0, minor = 0;
   const struct {
     int *value;
@@ -55,7 +55,7 @@ static int open_device(int ordinal, void **context, gn_gpu_limits *limits) {
     code = api.cuDeviceGetAttribute(queries[q].value, queries[q].attribute, device);
   snprintf(limits->architecture, sizeof limits->architecture, "sm_%d%d", major, minor);
   /* The primary context is the one that CUDA libraries in the same process use. */
-  return (int)(code ? code : api.cuDevicePrimaryCtxRetain((CUcontext *)context, device));
+  return (int)(code ? code : api.cuDevicePrimaryCtxRetain((CUcontext *)&context->handle, device));
 }
 
 static int create_pool(int device, void **pool) {
@@ -87,9 +87,9 @@ static unsigned reach(const void *address) {
   return type == CU_MEMORYTYPE_DEVICE ? GN_GPU_REACHES : GN_HOST_REACHES;
 }
 
-static int load_function(const void *image, const char *name, int max_shared_bytes, void **function) {
+static int load_function(const gn_bytes *image, const char *name, int max_shared_bytes, void **function) {
   CUmodule module = NULL;
-  CUresult code = api.cuModuleLoadData(&module, image);
+  CUresult code = api.cuModuleLoadData(&module, image->data);
   if (!code) code = api.cuModuleGetFunction((CUfunction *)function, module, name);
   if (!code)
     code = api.cuFuncSetAttribute(*function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, max_shared_bytes);
@@ -105,7 +105,7 @@ static int launch(void *function, const gn_gpu_launch *shape, void *stream) {
                                  (unsigned)shape->shared_bytes, stream, shape->parameters, NULL);
 }
 
-static int enter(void *context) { return (int)api.cuCtxSetCurrent(context); }
+static int enter(gn_gpu_context context) { return (int)api.cuCtxSetCurrent(context.handle); }
 static int release(void *data, void *stream) { return (int)api.cuMemFreeAsync((CUdeviceptr)data, stream); }
 static int allocate_pinned(void **data, size_t bytes) {
   return (int)api.cuMemHostAlloc(data, bytes, CU_MEMHOSTALLOC_PORTABLE);
@@ -129,7 +129,7 @@ static int queue_wait(void *stream, void *event) { return (int)api.cuStreamWaitE
 
 gn_status gn_load_cuda_driver(const gn_gpu_driver **driver) {
   static const gn_gpu_driver table = {
-      .compiler = &gn_nvrtc,
+      .compiler = &gn_cuda_compiler,
       .code_not_ready = CUDA_ERROR_NOT_READY,
       .code_out_of_memory = CUDA_ERROR_OUT_OF_MEMORY,
       .code_shut_down = CUDA_ERROR_DEINITIALIZED,
@@ -161,7 +161,7 @@ gn_status gn_load_cuda_driver(const gn_gpu_driver **driver) {
       .launch = launch,
   };
   static const gn_symbol symbols[] = {FUNCTIONS(GN_SYMBOL_ENTRY){0}};
-  if (gn_load_symbols("libcuda.so.1", NULL, symbols) != GN_OK)
+  if (gn_load_symbols((const char *[]){"libcuda.so.1", NULL}, symbols) != GN_OK)
     return gn_fail(GN_ERROR_BACKEND, "cannot load the NVIDIA driver (%s)", gn_last_error());
   *driver = &table;
   return GN_OK;

@@ -1,4 +1,4 @@
-/* Stands where cuda_driver.c and nvrtc.c would, in a build without the CUDA Toolkit. */
+/* Stands where cuda_driver.c and cuda_compiler.c would, in a build without the CUDA Toolkit. */
 #include "runtime/errors.h"
 #include "runtime/gpu/driver.h"
 
@@ -11,4 +11,4 @@ gn_status gn_load_cuda_driver(const gn_gpu_driver **driver) {
   return explain();
 }
 
-const gn_gpu_compiler gn_nvrtc = {.load = explain};
+const gn_gpu_compiler gn_cuda_compiler = {.load = explain};

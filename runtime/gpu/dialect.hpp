@@ -35,3 +35,14 @@ struct gn_any_pointer {
 #define GN_INLINED_FUNCTION static __forceinline__
 #define GN_OUTLINED_FUNCTION static __noinline__
 #define GN_CONSTANT static __device__
+
+// Where a kernel finds its launch's record of faults, when bounds are checked.
+static __device__ void *gn_fault_of_launch;
+#define gn_target_fault_slot() (&gn_fault_of_launch)
+
+// Only the check backend listens to these.
+#define gn_target_begin_iteration(...) ((void)0)
+#define gn_target_begin_team(...) ((void)0)
+#define gn_target_end_work() ((void)0)
+#define gn_target_name_collective(line) ((void)0)
+#define gn_target_guard_scratch(piece, bytes) (piece)

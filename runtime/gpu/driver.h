@@ -3,6 +3,21 @@
 #define RUNTIME_GPU_DRIVER_H
 
 #include <granum/errors.h>
+#include <stdio.h>
+
+enum { GN_MAX_BLOCK_THREADS = 1024 };
+
+typedef union gn_gpu_context {
+  void *handle;
+  int device;
+} gn_gpu_context;
+
+/* How a view lies in its allocation, so that a message can turn an address into indices. */
+typedef struct gn_geometry {
+  int rank;
+  size_t element_bytes;
+  gn_index extent[GN_MAX_RANK], stride[GN_MAX_RANK];
+} gn_geometry;
 
 typedef struct gn_gpu_limits {
   char architecture[64]; /* as the compiler names it */
@@ -23,8 +38,10 @@ typedef struct gn_bytes {
 
 typedef struct gn_gpu_compiler {
   gn_status (*load)(void);
-  const char *(*identity)(void); /* its version and fixed options, for the cache's key */
-  const char *prelude;           /* defines what granum/target.h declares */
+  void (*identify)(FILE *text); /* its version and fixed options, for the cache's key */
+
+  /* The first two go before a kernel: they define what granum/target.h declares, and the macros in granum-cc's text. */
+  const char *prelude, *dialect, *entry;
 
   /* A failure's message is the compiler's log. With no `architecture`, the text is only checked. */
   gn_status (*compile)(const char *text, const char *architecture, bool contracts, gn_bytes *image);
@@ -36,13 +53,14 @@ typedef enum gn_reach { GN_HOST_REACHES = 1, GN_GPU_REACHES = 2 } gn_reach;
 /* Calls that return int return the vendor's code, where 0 is success. */
 typedef struct gn_gpu_driver {
   const gn_gpu_compiler *compiler;
+  bool finds_mistakes; /* each launch is finished, and any fault in it explained, when the call returns */
   int code_not_ready, code_out_of_memory, code_shut_down;
   const char *(*describe)(int code);
   bool (*is_kernel_fault)(int code);
 
   int (*count_devices)(int *count);
-  int (*open_device)(int device, void **context, gn_gpu_limits *limits);
-  int (*enter)(void *context);
+  int (*open_device)(int device, gn_gpu_context *context, gn_gpu_limits *limits);
+  int (*enter)(gn_gpu_context context);
 
   int (*create_pool)(int device, void **pool); /* one that keeps what is released into it */
   int (*empty_pool)(void *pool);               /* waits for the device first */
@@ -50,6 +68,7 @@ typedef struct gn_gpu_driver {
   int (*release)(void *data, void *stream);
   int (*allocate_pinned)(void **data, size_t bytes);
   int (*release_pinned)(void *data);
+  void (*label_allocation)(void *data, const char *label, const gn_geometry *geometry); /* optional */
   int (*zero)(void *data, size_t bytes, void *stream);
   int (*copy)(void *to, const void *from, size_t bytes, void *stream);
   unsigned (*reach)(const void *address); /* gn_reach flags */
@@ -64,15 +83,15 @@ typedef struct gn_gpu_driver {
   int (*finish_event)(void *event);
   int (*queue_wait)(void *stream, void *event);
 
-  int (*load_function)(const void *image, const char *name, int max_shared_bytes, void **function);
+  int (*load_function)(const gn_bytes *image, const char *name, int max_shared_bytes, void **function);
   int (*count_resident_blocks)(void *function, int threads, size_t shared_bytes, int *per_processor);
   int (*launch)(void *function, const gn_gpu_launch *launch, void *stream);
 } gn_gpu_driver;
 
 /* Opens the vendor's library, or says why it cannot. */
 typedef gn_status gn_gpu_driver_loader(const gn_gpu_driver **driver);
-gn_gpu_driver_loader gn_load_cuda_driver;
+gn_gpu_driver_loader gn_load_cuda_driver, gn_load_hip_driver, gn_load_check_driver;
 
-extern const gn_gpu_compiler gn_nvrtc;
+extern const gn_gpu_compiler gn_cuda_compiler, gn_hip_compiler, gn_check_compiler;
 
 #endif

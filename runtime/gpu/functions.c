@@ -54,7 +54,9 @@ static gn_status write_source(const gn_gpu *gpu, const gn_gpu_kernel *kernel, co
   const gn_gpu_compiler *compiler = gpu->driver->compiler;
   FILE *text = open_memstream(&source->data, &source->size);
   if (!text) return gn_fail(GN_ERROR_MEMORY, "out of memory");
-  fprintf(text, "// %s, %s, contracts %d\n", compiler->identity(), gpu->limits.architecture, kernel->source->contracts);
+  fputs("// ", text);
+  compiler->identify(text);
+  fprintf(text, ", %s, contracts %d\n", gpu->limits.architecture, kernel->source->contracts);
   gn_write_kernel_source(text, compiler, gpu->limits.warp_size, kernel, specialisation);
   const bool failed = ferror(text);
   return fclose(text) != 0 || failed ? gn_fail(GN_ERROR_MEMORY, "out of memory") : GN_OK;
@@ -64,7 +66,7 @@ static gn_status load_image(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_b
   char *name = NULL;
   if (asprintf(&name, "%s" GN_ENTRY_SUFFIX, kernel->name) < 0) return gn_fail(GN_ERROR_MEMORY, "out of memory");
   gn_gpu_enter(gpu);
-  const int code = gpu->driver->load_function(image.data, name, gpu->limits.max_shared_bytes, native);
+  const int code = gpu->driver->load_function(&image, name, gpu->limits.max_shared_bytes, native);
   free(name);
   return gn_gpu_check(gpu, code, "loading it");
 }

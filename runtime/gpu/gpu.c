@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/errors.h"
+#include "runtime/settings.h"
 
 static gn_gpu *open_gpus;
 
@@ -38,6 +39,8 @@ gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **g
   for (*gpu = open_gpus; *gpu; *gpu = (*gpu)->next)
     if ((*gpu)->driver == opened.driver && (*gpu)->ordinal == ordinal) return GN_OK;
 
+  GN_TRY(gn_read_switch("GRANUM_BOUNDS_CHECK", &opened.checks_bounds));
+  opened.checks_bounds |= opened.driver->finds_mistakes;
   GN_TRY(connect(&opened));
   *gpu = malloc(sizeof opened);
   if (!*gpu) return gn_fail(GN_ERROR_MEMORY, "out of memory");

@@ -10,7 +10,9 @@
 typedef struct gn_gpu {
   const gn_gpu_driver *driver;
   int ordinal;
-  void *context, *pool;
+  gn_gpu_context context;
+  void *pool;
+  bool checks_bounds;
   gn_gpu_limits limits;
   gn_stream default_stream;
   struct gn_gpu *next;

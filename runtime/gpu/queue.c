@@ -1,6 +1,7 @@
 /* One GPU stream: queueing work, waiting for it, and blaming the right kernel when it fails. */
-#include <stdio.h>
+#include <inttypes.h>
 
+#include "runtime/allocations.h"
 #include "runtime/errors.h"
 #include "runtime/streams.h"
 
@@ -22,7 +23,7 @@ void gn_stream_suspect(gn_stream stream, const char *kernel) {
 
 static gn_status blame_suspects(gn_stream stream, int driver_code, const char *action) {
   const gn_gpu_driver *driver = stream->gpu->driver;
-  if (stream->suspect_count == 0 || !driver->is_kernel_fault(driver_code))
+  if (stream->suspect_count == 0 || driver->finds_mistakes || !driver->is_kernel_fault(driver_code))
     return gn_gpu_check(stream->gpu, driver_code, action);
   if (stream->suspect_count == 1)
     return gn_fail(GN_ERROR_DEVICE, "kernel '%s' faulted on the GPU: %s", stream->suspects[0],
@@ -43,13 +44,26 @@ gn_status gn_stream_queued(gn_stream stream, int driver_code, const char *action
   return GN_OK;
 }
 
-gn_status gn_fail_with_fault(const gn_fault *fault) {
-  return gn_fail(GN_ERROR_KERNEL, "kernel '%s' took %zu bytes of %s scratch, but its policy's .%sscratch_bytes is %zu",
-                 fault->kernel, fault->taken, fault->per_thread ? "thread" : "team", fault->per_thread ? "thread_" : "",
-                 fault->stated);
+static void write_numbers(char *text, size_t size, const gn_index *numbers, int count, const char *between) {
+  for (int n = 0, length = 0; n < count; n++)
+    length += snprintf(text + length, size - (size_t)length, "%s%" PRId64, n ? between : "", numbers[n]);
 }
 
-static gn_status clear_workspace_header(gn_stream stream) {
+gn_status gn_fail_with_fault(const gn_fault *fault) {
+  if (fault->kind != GN_BOUNDS_FAULT) {
+    const bool per_thread = fault->kind == GN_THREAD_SCRATCH_FAULT;
+    return gn_fail(GN_ERROR_KERNEL,
+                   "kernel '%s' took %zu bytes of %s scratch, but its policy's .%sscratch_bytes is %zu", fault->kernel,
+                   fault->taken, per_thread ? "thread" : "team", per_thread ? "thread_" : "", fault->stated);
+  }
+  char indices[GN_MAX_RANK * 24] = "", extents[sizeof indices] = "";
+  write_numbers(indices, sizeof indices, fault->indices, fault->rank, ", ");
+  write_numbers(extents, sizeof extents, fault->extents, fault->rank, " x ");
+  return gn_fail(GN_ERROR_KERNEL, "kernel '%s': %s:%d: the index (%s) is out of bounds in the view %s, which is %s",
+                 fault->kernel, fault->file, fault->line, indices, gn_label_of(fault->data).text, extents);
+}
+
+gn_status gn_stream_reset_workspace(gn_stream stream) {
   if (!stream->workspace.data) return GN_OK;
   return gn_stream_queued(stream,
                           stream->gpu->driver->zero(stream->workspace.data, GN_WORKSPACE_HEADER_BYTES, stream->native),
@@ -66,11 +80,12 @@ gn_status gn_stream_drain(gn_stream stream) {
   const int code = stream->gpu->driver->finish_stream(stream->native);
   if (code && code != stream->gpu->driver->code_shut_down) return blame_suspects(stream, code, "waiting for the GPU");
   note_idle(stream);
-  if (code || !stream->mailbox->fault.kernel) return GN_OK;
+  if (code || !stream->mailbox->fault.kind) return GN_OK;
 
-  const gn_fault fault = stream->mailbox->fault;
-  stream->mailbox->fault.kernel = NULL;
-  GN_TRY(clear_workspace_header(stream)); /* the kernel stopped part of the way through a count */
+  gn_fault fault = stream->mailbox->fault;
+  if (fault.kind == GN_BOUNDS_FAULT) fault.kernel = stream->suspects[0]; /* launches that check bounds are waited for */
+  stream->mailbox->fault.kind = GN_NO_FAULT;
+  GN_TRY(gn_stream_reset_workspace(stream));
   return gn_fail_with_fault(&fault);
 }
 
@@ -79,7 +94,7 @@ gn_status gn_stream_await_results(gn_stream stream) {
   for (unsigned polls = 1; __atomic_load_n(&stream->mailbox->finished, __ATOMIC_ACQUIRE) != stream->sequence; polls++)
     if (polls % POLLS_PER_QUERY == 0 && driver->query_stream(stream->native) != driver->code_not_ready)
       return gn_stream_drain(stream);
-  if (stream->mailbox->fault.kernel) return gn_stream_drain(stream);
+  if (stream->mailbox->fault.kind) return gn_stream_drain(stream);
   note_idle(stream);
   return GN_OK;
 }
@@ -96,7 +111,7 @@ static gn_status grow_workspace(gn_stream stream, size_t needed) {
       gn_stream_queued(stream, gn_gpu_allocate(stream->gpu, &data, bytes, stream->native), "allocating its workspace"));
   if (stream->workspace.data) stream->gpu->driver->release(stream->workspace.data, stream->native);
   stream->workspace = (gn_buffer){data, bytes};
-  return clear_workspace_header(stream);
+  return gn_stream_reset_workspace(stream);
 }
 
 static gn_status grow_results(gn_stream stream, size_t needed) {

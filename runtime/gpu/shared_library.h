@@ -14,7 +14,7 @@ typedef struct gn_symbol {
 #define GN_SYMBOL_MEMBER(function) __typeof__(function) *function;
 #define GN_SYMBOL_ENTRY(function) {GN_STRING(function), &api.function},
 
-/* Looks for `file` on the loader's path, then in `folder` if there is one. `symbols` ends with a NULL name. */
-gn_status gn_load_symbols(const char *file, const char *folder, const gn_symbol *symbols);
+/* From the first of the files that opens. Both lists end with a NULL. */
+gn_status gn_load_symbols(const char *const *files, const gn_symbol *symbols);
 
 #endif

@@ -2,17 +2,9 @@
 
 #include <inttypes.h>
 
-static const char dialect[] = {
-#include "dialect.hpp.inc"
-};
-
-static const char entry[] = {
-#include "entry.hpp.inc"
-};
-
 void gn_write_preludes(FILE *text, const gn_gpu_compiler *compiler) {
   fputs(compiler->prelude, text);
-  fputs(dialect, text);
+  fputs(compiler->dialect, text);
 }
 
 static void write_constants(FILE *text, const gn_specialisation *specialisation) {
@@ -49,5 +41,5 @@ void gn_write_kernel_source(FILE *text, const gn_gpu_compiler *compiler, int war
   write_constants(text, specialisation);
   write_pins(text, specialisation);
   for (const char *const *piece = kernel->source->pieces; *piece; piece++) fputs(*piece, text);
-  fputs(entry, text);
+  fputs(compiler->entry, text);
 }

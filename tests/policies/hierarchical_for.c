@@ -85,7 +85,7 @@ Test(hierarchical_for, team_vector_loops_cover_a_matrix) {
 Test(hierarchical_for, vector_loops_inside_team_loops_cover_a_cube) {
   static const sizes cases[] = {{4, 16, 16, 16}, {8, 12, 333, 16}};
   FOR_EACH(n, cases) check_numbering(number_by_threads_then_lanes, *n, COUNT_OF(team_shapes));
-  check_numbering(number_by_threads_then_lanes, (sizes){12, 277, 321, 345}, 2);
+  check_numbering(number_by_threads_then_lanes, (sizes){12, unless_checking(277, 13), 321, 345}, 2);
 }
 
 static GN_TEAM_KERNEL(sum_in_thread_scratch, team, value(sizes, n), view(gn_index, 1, sums)) {

@@ -27,6 +27,7 @@ Test(ranges, counts_pass_32_bits) {
   const gn_index two_to_32 = (gn_index)1 << 32;
   const gn_index cases[][2] = {{0, two_to_32 / 2 + 5}, {0, two_to_32 + 3}, {two_to_32 - 2, two_to_32 + 3}};
   FOR_EACH(bounds, cases) {
+    if (is_checking() && (*bounds)[0] == 0) continue;
     gn_index count = 0;
     count_indices(gn_range((*bounds)[0], (*bounds)[1]), &count);
     cr_assert(count == (*bounds)[1] - (*bounds)[0]);
@@ -106,7 +107,7 @@ Test(ranges, sums_have_the_same_bits_on_every_run) {
     float first = 0, again = 0;
     sum_harmonics(gn_range(0, n), &first);
     cr_assert_float_eq(first, log((double)n + 0.5) + 0.5772156649, 1e-3);
-    for (int run = 0; run < 200; run++) {
+    for (int run = 0; run < unless_checking(200, 2); run++) {
       sum_harmonics(gn_range(0, n), &again);
       cr_assert(again == first);
     }

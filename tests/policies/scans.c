@@ -10,7 +10,7 @@ static GN_SCAN_KERNEL(scan_in_place, i, final, reduce(sum, double, running), vie
 
 /* The computation of Kokkos's incremental test 16, and longer ones. */
 Test(scans, work_in_place_with_and_without_a_total) {
-  static const gn_index lengths[] = {10, 0, 1, 2815, 2816, 2817, 100000, 5000011};
+  const gn_index lengths[] = {10, 0, 1, 6911, 6912, 6913, 100000, unless_checking(5000011, 1000003)};
   FOR_EACH(n, lengths) {
     for (int wants_total = 0; wants_total < 2; wants_total++) {
       GN_VIEW(double, 1) x;
@@ -45,7 +45,8 @@ static GN_SCAN_KERNEL(compose_steps, i, final, reduce(composition, affine, so_fa
 
 Test(scans, random_ranges_keep_their_order_and_are_final_once) {
   for (int trial = 0; trial < 40; trial++) {
-    const gn_index begin = random_between(-100000, 100), n = random_between(0, 30L * trial * trial * trial);
+    const gn_index begin = random_between(-100000, 100),
+                   n = random_between(0, unless_checking(30, 3) * trial * trial * trial);
     GN_VIEW(uint32_t, 1) seen, host;
     gn_view_alloc(&seen, "seen", (n));
     affine total, serial = no_change();
@@ -87,17 +88,17 @@ static GN_RANGE_KERNEL(count_differences, i, view(float, 1, a), view(float, 1, b
 }
 
 Test(scans, floating_point_prefixes_have_the_same_bits_on_every_run) {
-  enum { LENGTH = 6000000 };
+  const gn_index length = unless_checking(6000000, 600000);
   GN_VIEW(float, 1) first, again;
-  gn_view_alloc(&first, "first", (LENGTH));
-  gn_view_alloc(&again, "again", (LENGTH));
+  gn_view_alloc(&first, "first", (length));
+  gn_view_alloc(&again, "again", (length));
   float total = 0;
-  scan_harmonics(gn_range(0, LENGTH), &total, first);
-  cr_assert_float_eq(total, 7.48547 * LENGTH / 1000, 0.1 * total);
-  for (int run = 0; run < 10; run++) {
+  scan_harmonics(gn_range(0, length), &total, first);
+  cr_assert_float_eq(total, 7.48547 * (double)length / 1000, 0.1 * total);
+  for (int run = 0; run < unless_checking(10, 1); run++) {
     int differences = -1;
-    scan_harmonics(gn_range(0, LENGTH), NULL, again);
-    count_differences(gn_range(0, LENGTH), first, again, &differences);
+    scan_harmonics(gn_range(0, length), NULL, again);
+    count_differences(gn_range(0, length), first, again, &differences);
     cr_assert(differences == 0);
   }
   gn_view_free(&first);

@@ -199,8 +199,8 @@ static GN_TEAM_KERNEL(leave_others_waiting, team) {
   if (team.team_rank > 0) gn_team_barrier(team);
 }
 
-Test(teams, a_skipped_barrier_is_an_error_on_the_cpu) {
-  if (gn_backend_is_gpu()) cr_skip_test("a GPU does not notice");
+Test(teams, a_skipped_barrier_is_an_error) {
+  if (gn_backend_is_gpu() && !is_checking()) cr_skip_test("a real GPU does not notice");
   for (int team_size = 2; team_size < 100; team_size *= 5)
     assert_fails(leave_others_waiting(gn_teams(3, .team_size = team_size)), GN_ERROR_KERNEL, "leave_others_waiting",
                  "barrier");

@@ -68,7 +68,7 @@ static GN_RANGE_KERNEL(write_far_away, i, view(int, 1, x)) { GN_AT(x, i + ((gn_i
 static GN_RANGE_KERNEL(insist, i, value(gn_index, limit)) { assert(i < limit); }
 
 Test(device_faults, a_bad_address_names_the_kernel) {
-  if (!gn_backend_is_gpu()) cr_skip_test("on a CPU it is a signal");
+  if (!gn_backend_is_gpu() || is_checking()) cr_skip_test("only a real GPU faults");
   GN_VIEW(int, 1) x;
   gn_view_alloc(&x, "x", (10));
   gn_fence();
@@ -80,6 +80,7 @@ Test(device_faults, a_bad_address_names_the_kernel) {
 Test(device_faults, a_failed_assertion_names_the_kernel, .init = cr_redirect_stderr) {
   cr_assert(with_fence(insist(gn_range(0, 10), 10)) == GN_OK);
   if (!gn_backend_is_gpu()) cr_skip_test("on a CPU it aborts");
-  assert_fails(with_fence(insist(gn_range(0, 10), 9)), GN_ERROR_DEVICE, "kernel 'insist' faulted", "assert");
+  assert_fails(with_fence(insist(gn_range(0, 10), 9)), is_checking() ? GN_ERROR_KERNEL : GN_ERROR_DEVICE,
+               "kernel 'insist'", "assert");
   gn_set_error_handler(gn_errors_return);
 }

@@ -19,6 +19,11 @@ Test(settings, backends_are_named_as_people_type_them) {
   assert_command_fails("GRANUM_BACKEND=serial:1 ./a.out", "serial:1");
   assert_command_fails("GRANUM_BACKEND=cuda:first ./a.out", "cuda:first", "number");
   assert_command_fails("CUDA_VISIBLE_DEVICES= GRANUM_BACKEND=cuda ./a.out", "the cuda backend is unavailable");
+  assert_command_fails("HIP_VISIBLE_DEVICES=-1 GRANUM_BACKEND=hip ./a.out", "the hip backend is unavailable");
+  assert_command_fails("GRANUM_BACKEND=check:48 ./a.out", "32 or 64");
+  assert_command_fails("GRANUM_CC=no-such-cc GRANUM_BACKEND=check ./a.out", "needs gcc or clang at run time",
+                       "no-such-cc");
+  assert_command_fails("GRANUM_BOUNDS_CHECK=maybe GRANUM_BACKEND=check ./a.out", "GRANUM_BOUNDS_CHECK=maybe", "1 or 0");
   use_fake_gpu();
   assert_succeeds("GRANUM_BACKEND='CUDA : 0' ./a.out", "cuda ");
   assert_succeeds("GRANUM_BACKEND=auto ./a.out", "cuda ");

@@ -5,7 +5,9 @@
 
 enum { LENGTH = 200000, CALLERS = 4, ROUNDS = 50 };
 
-/* Slow enough on a GPU that work which did not wait for it would overtake it. */
+/* Enough on a real GPU that work which did not wait for them would overtake them. */
+static int slow_steps(void) { return gn_backend_is_gpu() && !is_checking() ? 100000 : 10; }
+
 static GN_RANGE_KERNEL(add_slowly, i, view(int, 1, x), value(int, steps)) {
   volatile int sum = GN_AT(x, i);
   for (int step = 0; step < steps; step++) sum = sum + 1;
@@ -15,7 +17,7 @@ static GN_RANGE_KERNEL(add_slowly, i, view(int, 1, x), value(int, steps)) {
 static GN_RANGE_KERNEL(double_into, i, view(int, 1, to), view(int, 1, from)) { GN_AT(to, i) = 2 * GN_AT(from, i); }
 
 Test(streams, events_order_work_across_streams) {
-  const int steps = gn_backend_is_gpu() ? 100000 : 10;
+  const int steps = slow_steps();
   gn_stream producer = NULL, consumer = NULL;
   gn_event produced = NULL;
   gn_stream_create(&producer);
@@ -49,7 +51,7 @@ Test(streams, a_view_may_be_freed_while_another_stream_uses_it) {
   gn_stream_create(&stream);
   GN_VIEW(int, 1) x, recycled;
   gn_view_alloc(&x, "x", (LENGTH));
-  add_slowly(gn_range(0, LENGTH, .stream = stream), x, gn_backend_is_gpu() ? 100000 : 10);
+  add_slowly(gn_range(0, LENGTH, .stream = stream), x, slow_steps());
   gn_view_free(&x);
   gn_view_alloc(&recycled, "recycled", (LENGTH));
   gn_fence();

@@ -40,15 +40,17 @@ void check_failure(gn_status found, gn_status expected, const char *const *words
 gn_status with_fence(gn_status launched);
 
 /* Element `i` of a rank-1 view, through a mirror named `host`, must equal `expected`. Frees the view. */
-#define assert_elements_and_free(view, i, expected)                                                  \
-  do {                                                                                               \
-    __typeof__(view) host;                                                                           \
-    gn_view_mirror(&host, view);                                                                     \
-    for (gn_index i = 0; i < host.extent[0]; i++)                                                    \
-      { const __typeof__((expected) + 0) wanted = (expected); \
- if (GN_AT(host, i) != wanted) cr_assert_fail("%s(%ld) is %.17g, not %.17g", gn_view_label(view), i, (double)GN_AT(host, i), (double)wanted); }                                         \
-    gn_view_free(&host);                                                                             \
-    gn_view_free(&(view));                                                                           \
+#define assert_elements_and_free(view, i, expected)                                                                    \
+  do {                                                                                                                 \
+    __typeof__(view) host;                                                                                             \
+    gn_view_mirror(&host, view);                                                                                       \
+    for (gn_index i = 0; i < host.extent[0]; i++) {                                                                    \
+      const __typeof__((expected) + 0) wanted = (expected);                                                            \
+      if (GN_AT(host, i) != wanted)                                                                                    \
+        cr_assert_fail("%s(%ld) is %.17g, not %.17g", gn_view_label(view), i, (double)GN_AT(host, i), (double)wanted); \
+    }                                                                                                                  \
+    gn_view_free(&host);                                                                                               \
+    gn_view_free(&(view));                                                                                             \
   } while (0)
 
 #endif

@@ -181,14 +181,16 @@ PROBE(control_flow_is_that_of_c, {
   }
   switch (one) {
     case 0:;
-      int skipped = 5;
+      int skipped;
+      skipped = 5;
       total += skipped;
       break;
     case 1: total += 100; __attribute__((fallthrough));
     default: total += 1000;
   }
   if (one) goto done;
-  int jumped_over = 3;
+  int jumped_over;
+  jumped_over = 3;
   total += jumped_over;
 done:
   *out++ = total, *out++ = __builtin_popcount(0xf0 + one) + 100 * __builtin_clz(one) + 10000 * __builtin_ctzl(8L * one);

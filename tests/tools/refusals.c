@@ -76,6 +76,8 @@ Test(refusals, syntax_that_gpus_lack) {
       {"", "int *p = &(int){1}; *total += *p;", 4, "compound literal", "variable"},
       {"", "__asm__(\"nop\");", 4, "assembly", "in C"},
       {"", "switch (i) { case 1 ... 3: break; }", 4, "case ranges", "C11"},
+      {"", "switch (i) { case 0:; int w = 1; *total += w; default:; }", 4, "initializer of 'w'", "braces"},
+      {"", "if (i) goto end; int w = 1; *total += w; end:;", 4, "initializer of 'w'", "braces"},
       {"", "*total += i ?: 1;", 4, "?:", "C11"},
       {"static int first(int n, ...) { return n; }", "*total += first(1, 2);", 2, "variable arguments", "fixed ones"},
       {"", "void *p = x.data; p += 8;", 4, "void *", "char *"},

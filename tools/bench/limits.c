@@ -54,11 +54,11 @@ static void finish_bare(void *context) {
 }
 
 static double time_bare_launches(int calls) {
-  static const char empty_kernel[] =
-      ".version 7.0\n.target sm_50\n.address_size 64\n.visible .entry empty() { ret; }\n";
+  static char empty_kernel[] = ".version 7.0\n.target sm_50\n.address_size 64\n.visible .entry empty() { ret; }\n";
   bare_launch bare = {0};
-  if (gn_load_cuda_driver(&bare.driver) != GN_OK ||
-      bare.driver->load_function(empty_kernel, "empty", 0, &bare.function) || bare.driver->create_stream(&bare.stream))
+  if (strcmp(gn_backend_name(), "cuda") != 0 || gn_load_cuda_driver(&bare.driver) != GN_OK ||
+      bare.driver->load_function(&(gn_bytes){empty_kernel, sizeof empty_kernel}, "empty", 0, &bare.function) ||
+      bare.driver->create_stream(&bare.stream))
     return NAN;
   const double time = time_calls(launch_bare, finish_bare, &bare, calls);
   bare.driver->destroy_stream(bare.stream);

@@ -73,13 +73,13 @@ static void write_error(FILE *out, const char *line) {
 }
 
 const char *check_with_gpu_compiler(const translation *translated) {
-  if (translated->kernels.count == 0 || gn_nvrtc.load() != GN_OK) return "";
+  if (translated->kernels.count == 0 || gn_cuda_compiler.load() != GN_OK) return "";
   text_builder text;
   FILE *out = text_open(&text);
-  gn_write_preludes(out, &gn_nvrtc);
+  gn_write_preludes(out, &gn_cuda_compiler);
   fputs(translated->placeholders, out);
   for (size_t n = 0; n < translated->pieces.count; n++) fputs(((piece *)translated->pieces.items[n])->text, out);
-  if (gn_nvrtc.compile(text_close(&text), NULL, true, NULL) == GN_OK) return "";
+  if (gn_cuda_compiler.compile(text_close(&text), NULL, true, NULL) == GN_OK) return "";
 
   out = text_open(&text);
   char *rest = format_text("%s", gn_last_error());

@@ -50,6 +50,9 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
 #include <granum/cpu/team.h>
 #endif
 
+/* Waits for the team, and sees its writes. */
+#define gn_team_barrier(team) GN_COLLECTIVE(gn_wait_for_team(team))
+
 #define gn_team_scratch(team, T, count) GN_TAKE_SCRATCH(team, false, T, count)
 #define gn_thread_scratch(team, T, count) GN_TAKE_SCRATCH(team, true, T, count)
 #define GN_TAKE_SCRATCH(team, per_thread, T, count) \
@@ -84,7 +87,7 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
 
 #define GN_LOOP(share, team, scope, i, first, last, pragma)                                             \
   for (gn_share share = gn_open_share(team, scope, (gn_index)(first), (gn_index)(last)); share.is_open; \
-       share.is_open = false, gn_sync_lanes(team, scope))                                               \
+       share.is_open = false, GN_COLLECTIVE(gn_sync_lanes(team, scope)))                                \
   pragma for (GN_MARK_##scope gn_index i = share.begin; i < share.end; i += GN_LOOP_STEP(scope))
 
 #define GN_REDUCE_LOOP(team, scope, i, first, last, pragma, ...)                                  \
@@ -98,12 +101,12 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
 #define GN_REDUCING(where, op, variable) GN_REDUCING_(GN_UNWRAP where, op, variable, GN_CAT(GN_NAME(held), variable))
 #define GN_REDUCING_(...) GN_REDUCING__(__VA_ARGS__)
 #define GN_REDUCING__(team, scope, op, variable, held)                                                         \
-  for (__typeof__(variable)                                                                                    \
-           held##_before = variable,                                                                           \
-           held##_part, *held##_open = (variable = GN_IDENTITY(op, __typeof__(variable)), &held##_before);     \
+  for (__typeof__(variable) held##_before = variable, held##_part,                                             \
+                            *held##_open = (variable = GN_IDENTITY(op, __typeof__(variable)), &held##_before); \
        held##_open; held##_open = NULL, held##_part = variable,                                                \
-           gn_reduce_across(team, scope, &held##_part, sizeof held##_part, GN_JOIN(op, __typeof__(variable))), \
-           GN_JOIN(op, __typeof__(variable))(&held##_before, &held##_part), variable = held##_before)
+                            GN_COLLECTIVE(gn_reduce_across(team, scope, &held##_part, sizeof held##_part,      \
+                                                           GN_JOIN(op, __typeof__(variable)))),                \
+                            GN_JOIN(op, __typeof__(variable))(&held##_before, &held##_part), variable = held##_before)
 
 /* A scan goes in rounds. In each, participants run their indices from the identity, exchange what they found, and run
  * them again from their prefix. */
@@ -124,26 +127,27 @@ GN_INLINE bool gn_scan_next_pass(gn_team team, gn_scope scope, gn_scan *scan) {
   return true;
 }
 
-#define GN_SCAN_LOOP(scan, team, scope, i, first, last, final, op, variable)                                                  \
-  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part), *GN_NAME(open) = &GN_NAME(carry); GN_NAME(open);        \
-       GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry),                                 \
-                            gn_sync_lanes(team, scope))                                                                       \
-    for (gn_scan scan = {(gn_index)(first), (gn_index)(last), {0, 0, false}, true};                                           \
-         gn_scan_next_pass(team, scope, &scan) &&                                                                             \
-         (variable = gn_is_alone(team, scope) ? variable                                                                      \
-                     : scan.is_final          ? (GN_NAME(part) = variable,                                                    \
-                                       gn_scan_across(team, scope, &GN_NAME(part), &GN_NAME(carry), sizeof variable, \
-                                                               GN_JOIN(op, __typeof__(variable))),                            \
-                                       GN_NAME(part))                                                                \
-                                              : GN_IDENTITY(op, __typeof__(variable)),                                                 \
-         true);)                                                                                                              \
-      for (GN_UNUSED bool final = scan.is_final, GN_NAME(pass) = true; GN_NAME(pass); GN_NAME(pass) = false)                  \
+#define GN_SCAN_LOOP(scan, team, scope, i, first, last, final, op, variable)                                           \
+  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part), *GN_NAME(open) = &GN_NAME(carry); GN_NAME(open); \
+       GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry),                          \
+                            gn_sync_lanes(team, scope))                                                                \
+    for (gn_scan scan = {(gn_index)(first), (gn_index)(last), {0, 0, false}, true};                                    \
+         gn_scan_next_pass(team, scope, &scan) &&                                                                      \
+         (variable = gn_is_alone(team, scope) ? variable                                                               \
+                     : scan.is_final                                                                                   \
+                         ? (GN_NAME(part) = variable,                                                                  \
+                           GN_COLLECTIVE(gn_scan_across(team, scope, &GN_NAME(part), &GN_NAME(carry), sizeof variable, \
+                                                        GN_JOIN(op, __typeof__(variable)))),                           \
+                           GN_NAME(part))                                                                              \
+                         : GN_IDENTITY(op, __typeof__(variable)),                                                      \
+         true);)                                                                                                       \
+      for (GN_UNUSED bool final = scan.is_final, GN_NAME(pass) = true; GN_NAME(pass); GN_NAME(pass) = false)           \
         for (GN_MARK_##scope gn_index i = scan.share.begin; i < scan.share.end; i++)
 
 #define GN_ONCE(once, team, scope, ...)                                                            \
-  for (bool once = (gn_sync_lanes(team, scope), true); once;                                       \
+  for (bool once = (GN_COLLECTIVE(gn_sync_lanes(team, scope)), true); once;                        \
        once = false, gn_sync_lanes(team, scope) GN_EACH(GN_BROADCAST, (team, scope), __VA_ARGS__)) \
     for (GN_MARK(gn_once_block) bool GN_NAME(leads) = gn_is_leader(team, scope); GN_NAME(leads); GN_NAME(leads) = false)
-#define GN_BROADCAST(where, variable) , gn_broadcast(GN_UNWRAP where, &(variable), sizeof(variable))
+#define GN_BROADCAST(where, variable) , GN_COLLECTIVE(gn_broadcast(GN_UNWRAP where, &(variable), sizeof(variable)))
 
 #endif

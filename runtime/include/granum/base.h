@@ -11,6 +11,8 @@
 
 typedef int64_t gn_index;
 
+enum { GN_MAX_RANK = 8 };
+
 #define GN_API __attribute__((visibility("default")))
 #define GN_UNUSED __attribute__((unused))
 #define GN_INLINE static inline __attribute__((always_inline, unused))

@@ -10,10 +10,10 @@ GN_API gn_status gn_initialize(void);
 /* Waits for all work and returns cached memory. Views may be freed afterwards, and any call starts the runtime anew. */
 GN_API gn_status gn_finalize(void);
 
-/* "serial", "openmp" or "cuda"; "none" if the backend could not start. */
+/* "serial", "openmp", "cuda", "hip" or "check"; "none" if the backend could not start. */
 GN_API const char *gn_backend_name(void);
 
-/* Whether kernels run on a GPU, whose memory host code cannot touch. */
+/* Whether kernels run on a GPU, or as if on one, in memory that host code cannot touch. */
 GN_API bool gn_backend_is_gpu(void);
 
 /* How many threads the backend runs at once. */

@@ -5,11 +5,26 @@
 
 #include <granum/base.h>
 
-/* A kernel's note to the host about the scratch that it could not have. */
+typedef enum gn_fault_kind {
+  GN_NO_FAULT,
+  GN_TEAM_SCRATCH_FAULT,
+  GN_THREAD_SCRATCH_FAULT,
+  GN_BOUNDS_FAULT
+} gn_fault_kind;
+
+enum { GN_FAULT_FILE_BYTES = 160 };
+
+/* A kernel's note to the host about why it stopped. The first thread to set the kind writes the rest. */
 typedef struct gn_fault {
-  const char *kernel; /* a host pointer; NULL while all is well */
-  int per_thread;
+  gn_fault_kind kind;
+
+  const char *kernel; /* a host pointer */
   size_t taken, stated;
+
+  const void *data;
+  int rank, line;
+  gn_index indices[GN_MAX_RANK], extents[GN_MAX_RANK];
+  char file[GN_FAULT_FILE_BYTES]; /* its end, if it is longer */
 } gn_fault;
 
 /* Host memory that the kernels of one stream write to. */
@@ -25,7 +40,7 @@ enum { GN_WORKSPACE_HEADER_BYTES = 256 };
 typedef unsigned long gn_lane_mask;
 
 /* Constants of each compile. */
-extern const int gn_jit_warp_size, gn_jit_block_threads;
+extern const int gn_jit_warp_size, gn_jit_block_threads, gn_jit_checks_bounds;
 
 int gn_target_thread(void);
 int gn_target_block(void);
@@ -40,13 +55,37 @@ void gn_target_sync_block(void);
 
 /* Order this thread's accesses as the rest of the GPU, or the host too, sees them. */
 GN_MARK(gn_signals) void gn_target_fence(void);
-GN_MARK(gn_signals) void gn_target_fence_host(void);
+void gn_target_fence_host(void);
 
 /* Adds one to the counter, wrapping to zero after `last`, and returns its old value. */
 unsigned gn_target_take_ticket(unsigned *counter, unsigned last);
 
-/* Ends the calling thread. */
+/* Relaxed atomic accesses to 1, 2, 4 or 8 bytes. The swap returns what was there. */
+unsigned long gn_target_load(const void *address, size_t bytes);
+void gn_target_store(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_swap_if(void *address, size_t bytes, unsigned long expected, unsigned long desired);
+
+/* Ends the calling thread, once the launch has failed. A trap would cost the process its GPU. */
 void gn_target_stop(void);
+
+/* Holds the launch's gn_fault when bounds are checked, since any function may need it then. */
+void **gn_target_fault_slot(void);
+
+/* What the check backend needs to know; on a real GPU they do nothing. */
+void gn_target_begin_iteration(int rank, ...);
+void gn_target_begin_team(gn_index league_rank, int team_size, int vector_length);
+void gn_target_end_work(void);
+void gn_target_name_collective(int line);
+void *gn_target_guard_scratch(void *piece, size_t bytes);
+
+GN_INLINE bool gn_claim_fault(gn_fault *fault, gn_fault_kind kind) {
+  return gn_target_swap_if(&fault->kind, sizeof kind, GN_NO_FAULT, kind) == GN_NO_FAULT;
+}
+
+GN_INLINE void gn_stop_after_fault(void) {
+  gn_target_fence_host();
+  gn_target_stop();
+}
 
 int gn_target_count_ones(unsigned long bits);
 int gn_target_leading_zeros(unsigned long bits);

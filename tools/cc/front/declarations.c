@@ -30,6 +30,7 @@ static declarator parse_named_declarator(parser *p, const specifiers *start) {
 static void initialize(parser *p, symbol *variable, bool infers_type) {
   const expression initializer = infers_type ? parse_assignment(p) : parse_initializer(p, variable->type);
   variable->type = infers_type ? decayed(initializer.type) : initializer.type;
+  variable->is_initialized = true;
   /* C++ takes such a variable as a constant, so it may size an array. */
   variable->is_constant = initializer.is_constant && is_integer(variable->type) && is_read_only(variable->type);
 }
@@ -184,6 +185,7 @@ void parse_function_body(parser *p, symbol *function) {
   p->found = defined->found;
   p->function = function;
   p->around = (surroundings){0};
+  p->gotos.count = 0;
   attempt(p, parse_body, function);
   defined->body_end = after_brackets(defined->body);
   defined->found = p->found;

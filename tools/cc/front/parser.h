@@ -21,7 +21,8 @@ enum {
   MARK_SIGNALS = 1 << 8,
   MARK_ALWAYS_INLINE = 1 << 9,
   MARK_NO_INLINE = 1 << 10,
-  MARK_GNU_INLINE = 1 << 11
+  MARK_GNU_INLINE = 1 << 11,
+  MARK_DIAGNOSTIC = 1 << 12 /* it runs only when bounds are checked, so it says nothing about the kernel */
 };
 
 /* What a declaration does, that the runtime wants to know of the kernels that reach it. */
@@ -82,6 +83,7 @@ typedef struct symbol {
   unsigned marks;
   bool is_constant, has_value; /* to the GPU compiler; and to this one */
   long value;
+  bool is_initialized;
   const char *refusal; /* why kernels cannot use it */
   const char *output;  /* for tags */
   definition *definition;
@@ -92,6 +94,7 @@ typedef struct symbol {
 typedef struct surroundings {
   const char *barring_return, *barring_break, *barring_continue;
   bool is_loop, is_vector_loop;
+  const token *switch_body;
 } surroundings;
 
 typedef struct parser {

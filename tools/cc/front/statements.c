@@ -101,6 +101,7 @@ static bool parse_breakable(parser *p) {
     repeats = false;
     parse_condition(p);
     p->around.barring_break = NULL;
+    p->around.switch_body = p->at;
     parse_statement(p);
   } else {
     return false;
@@ -133,11 +134,33 @@ static bool parse_jump(parser *p) {
   return true;
 }
 
+/* AMD's compiler does not let a jump from `origin` to here pass an initializer whose variable is still in scope. */
+static void check_jump_from(parser *p, const token *origin) {
+  for (size_t s = p->scopes.count; origin && s > 0; s--) {
+    symbol *passed = p->scopes.items[s - 1];
+    if (passed && passed->declared_at < origin) return;
+    if (!passed || !passed->is_initialized) continue;
+    passed->is_initialized = false;
+    refuse(p, passed->declared_at,
+           "a jump passes the initializer of '%s', which GPU compilers reject; put braces around the "
+           "statements that use it, or assign its value in a statement of its own",
+           passed->name->spelling);
+  }
+}
+
+static const token *first_goto_to(const parser *p, const token *label) {
+  for (size_t g = 0; g < p->gotos.count; g++)
+    if (((const token *)p->gotos.items[g])[1].word == label->word) return p->gotos.items[g];
+  return NULL;
+}
+
 static bool accept_label(parser *p) {
+  if (is_at(p, "case") || is_at(p, "default")) check_jump_from(p, p->around.switch_body);
   if (accept(p, "case")) {
     parse_conditional(p);
     if (is_at(p, "...")) give_up(p, "case ranges are a GNU extension");
   } else if (p->at->word->kind == TOKEN_IDENTIFIER && is_token(p->at + 1, ":")) {
+    check_jump_from(p, first_goto_to(p, p->at));
     p->at->word->label = p->at;
     p->at++;
     p->found.deeds |= DOES_LOOP; /* a goto may come back to it */

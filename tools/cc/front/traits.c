@@ -1,7 +1,7 @@
 /* What the runtime is told about a kernel's body, to choose how to run it. */
 #include "tools/cc/front/reach.h"
 
-enum { MAX_LIGHT_TOKENS = 2000, LIBRARY_CALL_TOKENS = 200, MAX_CALL_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
+enum { MAX_LIGHT_TOKENS = 3000, LIBRARY_CALL_TOKENS = 200, MAX_CALL_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
 
 static long saturated(long count) { return count < GN_UNBOUNDED_TAKES ? count : GN_UNBOUNDED_TAKES; }
 
@@ -17,7 +17,7 @@ static const reach *measure(const symbol *function, int depth) {
   known->weight = defined->body ? saturated(defined->body_end - defined->body) : LIBRARY_CALL_TOKENS;
   known->scratch_takes = (function->marks & MARK_TAKES_SCRATCH) != 0;
   for (const reference *use = defined->found.references; use; use = use->next) {
-    if (use->symbol->kind != SYMBOL_FUNCTION) continue;
+    if (use->symbol->kind != SYMBOL_FUNCTION || use->symbol->marks & MARK_DIAGNOSTIC) continue;
     const reach *callee = measure(use->symbol, depth + 1);
     known->weight = saturated(known->weight + callee->weight);
     known->scratch_takes =

@@ -26,7 +26,7 @@ typedef struct gn_slice {
                              "gn_subview needs a slice or an index for each dimension") +              \
                   GN_REQUIRE(GN_RANK(*(part)) == 0 GN_ENUMERATE(GN_COUNT_SLICE, ~, __VA_ARGS__),       \
                              "the subview's rank must be the number of GN_ALL and GN_SPAN arguments"), \
-              (gn_slices){{GN_ENUMERATE(GN_AS_SLICE, ~, __VA_ARGS__)}})
+              (gn_slices){{GN_ENUMERATE(GN_AS_SLICE, ~, __VA_ARGS__)}, __FILE__, __LINE__})
 
 typedef struct gn_wrap_options {
   gn_extents extents;
@@ -55,6 +55,8 @@ typedef struct gn_view_fields {
 
 typedef struct gn_slices {
   gn_slice of[GN_MAX_RANK];
+  const char *file;
+  int line;
 } gn_slices;
 
 GN_INLINE gn_slice gn_slice_itself(gn_slice slice) { return slice; }
@@ -82,9 +84,27 @@ GN_INLINE bool gn_slice_fits(gn_slice slice, gn_index extent) {
   return slice.step > 0 && (slice.end <= slice.begin || (slice.begin >= 0 && slice.end <= extent));
 }
 
+#ifdef GN_DEVICE
+/* Reports a slice that does not fit by the end of it that lies outside. */
+GN_INLINE GN_MARK(gn_diagnostic) void gn_check_slices(const void *data, const gn_index *extent, int rank,
+                                                      gn_slices slices) {
+  gn_extents extents, at;
+  bool all_fit = true;
+  for (int d = 0; d < rank; d++) {
+    const gn_slice slice = slices.of[d];
+    all_fit &= gn_slice_fits(slice, extent[d]);
+    extents.of[d] = extent[d];
+    at.of[d] = slice.kind == GN_SLICE_SPAN && slice.end > extent[d] ? slice.end - 1 : slice.begin;
+  }
+  if (!all_fit) gn_report_bounds(data, extents, rank, at, slices.file, slices.line);
+}
+#endif
+
 GN_INLINE gn_status gn_cut_view(gn_view_fields part, const void *data, const gn_index *extent, const gn_index *stride,
                                 int rank, gn_slices slices) {
-#ifndef GN_DEVICE
+#ifdef GN_DEVICE
+  if (gn_jit_checks_bounds) gn_check_slices(data, extent, rank, slices);
+#else
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++)
     if (!gn_slice_fits(slices.of[d], extent[d]))

@@ -2,9 +2,7 @@
 #ifndef GRANUM_VIEW_H
 #define GRANUM_VIEW_H
 
-#include <granum/base.h>
-
-enum { GN_MAX_RANK = 8 };
+#include <granum/target.h>
 
 /* T is one identifier, and rank a literal from 1 to 8. */
 #define GN_VIEW(T, rank) GN_VIEW_TYPE(gn_view_, T, rank)
@@ -60,10 +58,18 @@ GN_DECLARE_VIEW_ALIAS(uintmax_t, uint64_t);
 #define GN_RANK(view) ((int)(sizeof(view).extent / sizeof(gn_index)))
 
 /* The element, as an lvalue. `view` is evaluated more than once. */
+#ifdef GN_DEVICE
+#define GN_AT(view, ...)                                                                                 \
+  ((view).data[gn_jit_checks_bounds                                                                      \
+                   ? gn_checked_offset((view).data, (view).extent, (view).stride, GN_COUNT(__VA_ARGS__), \
+                                       (gn_extents){{__VA_ARGS__}}, __FILE__, __LINE__)                  \
+                   : GN_ENUMERATE(GN_OFFSET_TERM, view, __VA_ARGS__)])
+#else
 #define GN_AT(view, ...)                                                          \
   ((view).data[GN_REQUIRE(GN_RANK(view) == GN_COUNT(__VA_ARGS__),                 \
                           "GN_AT needs one index for each dimension of the view") \
                    GN_ENUMERATE(GN_OFFSET_TERM, view, __VA_ARGS__)])
+#endif
 #define GN_OFFSET_TERM(view, d, index) +(gn_index)(index) * (view).stride[d]
 
 /* The number of elements. */
@@ -97,5 +103,43 @@ GN_INLINE gn_index gn_product(const gn_index *factors, int count) {
 typedef struct gn_extents {
   gn_index of[GN_MAX_RANK];
 } gn_extents;
+
+#ifdef GN_DEVICE
+static GN_MARK(gn_diagnostic)
+    __attribute__((noinline)) void gn_report_bounds(const void *data, gn_extents extents, int rank, gn_extents at,
+                                                    const char *file, int line) {
+  gn_fault *fault = *gn_target_fault_slot();
+  if (gn_claim_fault(fault, GN_BOUNDS_FAULT)) {
+    fault->data = data;
+    fault->rank = rank;
+    fault->line = line;
+    for (int d = 0; d < rank; d++) {
+      fault->indices[d] = at.of[d];
+      fault->extents[d] = extents.of[d];
+    }
+    int length = 0;
+    while (file[length]) length++;
+    const int skipped = length < GN_FAULT_FILE_BYTES ? 0 : length - GN_FAULT_FILE_BYTES + 1;
+    for (int c = skipped; c <= length; c++) fault->file[c - skipped] = file[c];
+  }
+  gn_stop_after_fault();
+}
+
+GN_INLINE GN_MARK(gn_diagnostic)
+gn_index gn_checked_offset(const void *data, const gn_index *extent, const gn_index *stride, int rank, gn_extents at,
+                           const char *file, int line) {
+  gn_extents extents;
+  gn_index offset = 0;
+  bool is_inside = true;
+#pragma GCC unroll 8
+  for (int d = 0; d < rank; d++) {
+    extents.of[d] = extent[d];
+    is_inside &= at.of[d] >= 0 && at.of[d] < extent[d];
+    offset += at.of[d] * stride[d];
+  }
+  if (!is_inside) gn_report_bounds(data, extents, rank, at, file, line);
+  return offset;
+}
+#endif
 
 #endif

@@ -17,8 +17,7 @@ GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return scope == GN_LA
 GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return scope == GN_LANES || team.team_rank == 0; }
 GN_INLINE void gn_sync_lanes(GN_UNUSED gn_team team, GN_UNUSED gn_scope scope) {}
 
-/* Waits for the team, and sees its writes. */
-GN_INLINE void gn_team_barrier(gn_team team) {
+GN_INLINE void gn_wait_for_team(gn_team team) {
   if (team.team_size > 1) gn_member_wait(team.member);
 }
 
@@ -60,6 +59,7 @@ GN_INLINE void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, siz
   return piece;
 }
 
+#define GN_COLLECTIVE(call) call
 #define GN_LOOP_STEP(scope) 1
 
 #if defined __clang__

@@ -17,11 +17,12 @@
   name##_gn_start(&gn_totals);     \
   GN_CLAUSES(START_ROW, ~, __VA_ARGS__)
 
-#define GN_ENTRY_LOCALS(name, ...)                     \
-  const name##_gn_arguments gn_arguments = *gn_passed; \
-  const gn_grid *const gn_common = &gn_launch->common; \
-  char *const gn_row = gn_row_of_thread(gn_common);    \
-  name##_gn_totals gn_totals;                          \
+#define GN_ENTRY_LOCALS(name, ...)                                                \
+  const name##_gn_arguments gn_arguments = *gn_passed;                            \
+  const gn_grid *const gn_common = &gn_launch->common;                            \
+  char *const gn_row = gn_row_of_thread(gn_common);                               \
+  if (gn_jit_checks_bounds) *gn_target_fault_slot() = &gn_common->mailbox->fault; \
+  name##_gn_totals gn_totals;                                                     \
   GN_START_TOTALS(name, __VA_ARGS__)
 
 #define GN_TOTALS_BYTES(name) offsetof(name##_gn_totals, gn_end)
@@ -34,8 +35,11 @@
   gn_post_results(gn_common);
 
 #define GN_MARCH_COORDINATE(context, d, index) GN_COMMA_BEFORE(d) gn_march_coordinate(&gn_current, d, gn_step)
-#define GN_MARCH_STEP(name, indices, ...) \
-  name##_gn_body(GN_ENUMERATE(GN_MARCH_COORDINATE, ~, GN_UNWRAP indices) GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__))
+#define GN_MARCH_STEP(name, indices, ...)                                                                \
+  (gn_target_begin_iteration(GN_COUNT indices, GN_ENUMERATE(GN_MARCH_COORDINATE, ~, GN_UNWRAP indices)), \
+   name##_gn_body(GN_ENUMERATE(GN_MARCH_COORDINATE, ~, GN_UNWRAP indices)                                \
+                      GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__)),                                      \
+   gn_target_end_work())
 
 /* Only light bodies take more than one step, so the unrolling cannot blow up the compile time. */
 #define GN_INDEX_ENTRY(name, indices, ...)                                                                      \
@@ -64,7 +68,9 @@
     const name##_gn_arguments gn_arguments = *(const name##_gn_arguments *)gn_passed;                                 \
     name##_gn_totals *const gn_pointed = gn_value;                                                                    \
     char *const gn_row = NULL;                                                                                        \
+    gn_target_begin_iteration(1, gn_at);                                                                              \
     name##_gn_body(gn_at, gn_is_final GN_CLAUSES(PASS, GN_IN_POINTED_TOTALS, __VA_ARGS__));                           \
+    gn_target_end_work();                                                                                             \
   }                                                                                                                   \
   GN_ENTRY_HEAD(name, gn_index_grid, __VA_ARGS__) {                                                                   \
     GN_ENTRY_LOCALS(name, __VA_ARGS__)                                                                                \
@@ -85,7 +91,8 @@ extern const int gn_jit_takes_scratch;
       gn_member gn_self;                                                                                  \
       const gn_team gn_current = gn_begin_team(gn_launch, gn_rank, &gn_self);                             \
       name##_gn_body(gn_current GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));                             \
-      if (gn_jit_takes_scratch) gn_team_barrier(gn_current); /* the next team reuses it */                \
+      gn_target_end_work();                                                                               \
+      if (gn_jit_takes_scratch) gn_wait_for_team(gn_current); /* the next team reuses it */               \
     }                                                                                                     \
     if (gn_participant(GN_LANES) != 0) { /* a thread contributes once, however many lanes ran the body */ \
       GN_START_TOTALS(name, __VA_ARGS__)                                                                  \

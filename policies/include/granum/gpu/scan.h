@@ -20,20 +20,19 @@ typedef struct gn_scanner {
 /* Every word of a record carries the state, so no fence is needed, and a torn read shows. */
 enum { GN_RECORD_EMPTY, GN_RECORD_SUM, GN_RECORD_PREFIX };
 
-GN_INLINE volatile unsigned long *gn_record(const gn_index_grid *grid, gn_index index, size_t bytes) {
-  return (volatile unsigned long *)(grid->common.workspace + GN_WORKSPACE_HEADER_BYTES +
-                                    (size_t)index * gn_record_bytes(bytes));
+GN_INLINE unsigned long *gn_record(const gn_index_grid *grid, gn_index index, size_t bytes) {
+  return (unsigned long *)(grid->common.workspace + GN_WORKSPACE_HEADER_BYTES + (size_t)index * gn_record_bytes(bytes));
 }
 
-GN_INLINE void gn_publish(volatile unsigned long *record, unsigned state, const void *value, size_t bytes) {
+GN_INLINE void gn_publish(unsigned long *record, unsigned state, const void *value, size_t bytes) {
   for (size_t w = 0; w < gn_word_count(bytes); w++)
-    record[w] = (unsigned long)state << 32 | gn_word_of(value, bytes, w);
+    gn_target_store(&record[w], sizeof *record, (unsigned long)state << 32 | gn_word_of(value, bytes, w));
 }
 
-GN_INLINE unsigned gn_peek(volatile unsigned long *record, void *value, size_t bytes) {
+GN_INLINE unsigned gn_peek(unsigned long *record, void *value, size_t bytes) {
   unsigned state = GN_RECORD_EMPTY;
   for (size_t w = 0; w < gn_word_count(bytes); w++) {
-    const unsigned long word = record[w];
+    const unsigned long word = gn_target_load(&record[w], sizeof *record);
     gn_set_word(value, bytes, w, (unsigned)word);
     state = w == 0 || word >> 32 == state ? (unsigned)(word >> 32) : GN_RECORD_EMPTY;
   }
@@ -83,7 +82,7 @@ GN_INLINE void gn_look_back(const gn_index_grid *grid, gn_scanner scanner, gn_in
   const size_t bytes = scanner.bytes;
   const gn_index group = (gn_index)((size_t)tile / gn_jit_warp_size);
   const bool speaks = gn_warp_lane() == 0, closes_group = speaks && (size_t)(tile + 1) % gn_jit_warp_size == 0;
-  volatile unsigned long *const group_record = gn_record(grid, grid->tiles + group, bytes);
+  unsigned long *const group_record = gn_record(grid, grid->tiles + group, bytes);
   gn_any_value in_group, group_sum, through_group;
 
   if (speaks) gn_publish(gn_record(grid, tile, bytes), GN_RECORD_SUM, sum, bytes);

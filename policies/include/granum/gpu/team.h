@@ -25,7 +25,7 @@ GN_INLINE int gn_participant(gn_scope scope) {
 }
 GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
 GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
-GN_INLINE void gn_team_barrier(gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
+GN_INLINE void gn_wait_for_team(gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
 
 GN_INLINE void gn_sync_lanes(gn_team team, gn_scope scope) {
   if (scope != GN_THREADS) gn_group_sync(gn_group_of(GN_LANES));
@@ -65,15 +65,19 @@ GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per
   gn_scratch *scratch = &team.member->scratch[per_thread];
   void *piece;
   if (!gn_scratch_advance(scratch, bytes, alignment, &piece)) {
-    /* A trap would cost the process its GPU. */
-    team.member->grid->common.mailbox->fault =
-        (gn_fault){team.member->grid->kernel, per_thread, scratch->taken, scratch->stated};
-    gn_target_fence_host();
-    gn_target_stop();
+    gn_fault *fault = &team.member->grid->common.mailbox->fault;
+    if (gn_claim_fault(fault, per_thread ? GN_THREAD_SCRATCH_FAULT : GN_TEAM_SCRATCH_FAULT)) {
+      fault->kernel = team.member->grid->kernel;
+      fault->taken = scratch->taken;
+      fault->stated = scratch->stated;
+    }
+    gn_stop_after_fault();
   }
-  return piece;
+  return gn_target_guard_scratch(piece, bytes);
 }
 
+/* The line lets the check backend tell one collective from another. */
+#define GN_COLLECTIVE(call) (gn_target_name_collective(__LINE__), call, gn_target_name_collective(0))
 #define GN_LOOP_STEP(scope) gn_participants(scope)
 #define GN_SIMD()
 #define GN_SIMD_REDUCING(...)
@@ -97,6 +101,7 @@ GN_INLINE gn_team gn_begin_team(const gn_team_grid *grid, gn_index league_rank, 
   member->scratch[0] = gn_fresh_scratch(grid, 0, gn_team_in_block());
   member->scratch[1] = gn_fresh_scratch(grid, 1, (int)((unsigned)gn_target_thread() / gn_jit_vector_length));
   member->grid = grid;
+  gn_target_begin_team(league_rank, gn_jit_team_size, gn_jit_vector_length);
   return (gn_team){league_rank,      grid->league_size,    gn_participant(GN_THREADS),
                    gn_jit_team_size, gn_jit_vector_length, member};
 }

@@ -47,7 +47,7 @@ GN_INLINE void gn_post_results(const gn_grid *grid) {
   if (gn_jit_has_rows) gn_group_sync(gn_whole_block());
   if (gn_target_thread() != 0 || !grid->sequence) return;
   gn_target_fence_host();
-  *(volatile unsigned *)&grid->mailbox->finished = grid->sequence;
+  gn_target_store(&grid->mailbox->finished, sizeof grid->sequence, grid->sequence);
 }
 
 /* Array reductions. */

@@ -1,0 +1,143 @@
+/* What granum/target.h declares, for the check backend. It follows hooks.h at the head of a kernel, which is compiled
+ * with -fsanitize=thread. That makes the compiler call a function before every access, and these are ours. */
+#define _GNU_SOURCE
+#include <math.h>
+int printf(const char *format, ...);
+int abs(int value);
+long labs(long value);
+long long llabs(long long value);
+
+#define GN_TARGET static __attribute__((no_sanitize_thread, noinline))
+#define GN_HOOK __attribute__((no_sanitize_thread, noinline, visibility("hidden")))
+#define GN_CALLER __builtin_return_address(0)
+
+static gn_check_hooks *gn_hooks;
+
+#define GN_NOTE(address, bytes, kind)                                          \
+  if ((unsigned long)(address)-gn_hooks->stack_begin >= gn_hooks->stack_bytes) \
+  gn_hooks->access(address, bytes, kind, GN_CALLER)
+
+#define GN_DEFINE_HOOKS(prefix, bytes)                                                   \
+  GN_HOOK void prefix##read##bytes(void *address) { GN_NOTE(address, bytes, GN_READS); } \
+  GN_HOOK void prefix##write##bytes(void *address) { GN_NOTE(address, bytes, GN_WRITES); }
+#define GN_DEFINE_BOTH_HOOKS(bytes) GN_DEFINE_HOOKS(__tsan_, bytes) GN_DEFINE_HOOKS(__tsan_unaligned_, bytes)
+GN_DEFINE_BOTH_HOOKS(1)
+GN_DEFINE_BOTH_HOOKS(2)
+GN_DEFINE_BOTH_HOOKS(4)
+GN_DEFINE_BOTH_HOOKS(8)
+GN_DEFINE_BOTH_HOOKS(16)
+GN_HOOK void __tsan_read_range(void *address, unsigned long bytes) { GN_NOTE(address, bytes, GN_READS); }
+GN_HOOK void __tsan_write_range(void *address, unsigned long bytes) { GN_NOTE(address, bytes, GN_WRITES); }
+GN_HOOK void __tsan_init(void) {}
+GN_HOOK void __tsan_func_entry(void *caller) {}
+GN_HOOK void __tsan_func_exit(void) {}
+
+/* Compilers also call these for struct copies, and leave it to them to say what they touch. */
+#define GN_DEFINE_MOVE(name)                                            \
+  GN_HOOK void *name(void *to, const void *from, unsigned long bytes) { \
+    GN_NOTE(from, bytes, GN_READS);                                     \
+    GN_NOTE(to, bytes, GN_WRITES);                                      \
+    gn_hooks->move(to, from, bytes);                                    \
+    return to;                                                          \
+  }
+#define GN_DEFINE_FILL(name)                                     \
+  GN_HOOK void *name(void *to, int value, unsigned long bytes) { \
+    GN_NOTE(to, bytes, GN_WRITES);                               \
+    gn_hooks->fill(to, value, bytes);                            \
+    return to;                                                   \
+  }
+GN_DEFINE_MOVE(memcpy)
+GN_DEFINE_MOVE(memmove)
+GN_DEFINE_MOVE(__tsan_memcpy)
+GN_DEFINE_MOVE(__tsan_memmove)
+GN_DEFINE_FILL(memset)
+GN_DEFINE_FILL(__tsan_memset)
+
+/* A lane's place never changes, so compilers may ask for it once. */
+GN_TARGET __attribute__((const)) int gn_target_thread(void) { return gn_hooks->thread; }
+GN_TARGET __attribute__((const)) int gn_target_block(void) { return gn_hooks->block; }
+GN_TARGET __attribute__((const)) int gn_target_blocks(void) { return gn_hooks->blocks; }
+GN_TARGET __attribute__((const)) char *gn_target_shared_memory(void) { return gn_hooks->shared_memory; }
+GN_TARGET void **gn_target_fault_slot(void) { return &gn_hooks->fault_slot; }
+
+GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int source_lane) {
+  return (unsigned)gn_hooks->exchange(GN_LANES_SHUFFLE, lanes, word, source_lane);
+}
+GN_TARGET unsigned long gn_target_ballot(unsigned long lanes, _Bool vote) {
+  return gn_hooks->exchange(GN_LANES_BALLOT, lanes, vote, 0);
+}
+GN_TARGET void gn_target_sync_lanes(unsigned long lanes) { gn_hooks->exchange(GN_LANES_SYNC, lanes, 0, 0); }
+GN_TARGET void gn_target_sync_block(void) { gn_hooks->sync_block(); }
+GN_TARGET void gn_target_fence(void) { gn_hooks->fence(); }
+GN_TARGET void gn_target_fence_host(void) { gn_hooks->fence(); }
+GN_TARGET void gn_target_stop(void) { gn_hooks->stop(); }
+
+/* Only one lane runs at a time, so plain accesses are atomic. A lane that reads may be waiting for another. */
+GN_TARGET unsigned long gn_target_load(const void *address, unsigned long bytes) {
+  unsigned long bits = 0;
+  gn_hooks->let_others_run();
+  GN_NOTE(address, bytes, GN_READS | GN_IS_ATOMIC);
+  gn_hooks->move(&bits, address, bytes);
+  return bits;
+}
+
+GN_TARGET void gn_target_store(void *address, unsigned long bytes, unsigned long bits) {
+  GN_NOTE(address, bytes, GN_WRITES | GN_IS_ATOMIC);
+  gn_hooks->move(address, &bits, bytes);
+}
+
+GN_TARGET unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned long expected,
+                                          unsigned long desired) {
+  unsigned long seen = 0;
+  GN_NOTE(address, bytes, GN_READS | GN_IS_ATOMIC);
+  GN_NOTE(address, bytes, GN_WRITES | GN_IS_ATOMIC);
+  gn_hooks->move(&seen, address, bytes);
+  if (seen == expected)
+    gn_hooks->move(address, &desired, bytes);
+  else
+    gn_hooks->let_others_run();
+  return seen;
+}
+
+GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) {
+  GN_NOTE(counter, sizeof *counter, GN_WRITES | GN_IS_ATOMIC);
+  const unsigned ticket = *counter;
+  *counter = ticket >= last ? 0 : ticket + 1;
+  return ticket;
+}
+
+GN_TARGET void gn_target_fail_assertion(const char *condition, const char *file, int line, const char *function) {
+  gn_hooks->fail_assertion(condition, file, line);
+}
+
+GN_TARGET void gn_begin_iteration(int rank, const long *indices) { gn_hooks->begin_iteration(rank, indices); }
+GN_TARGET void gn_target_begin_team(long league_rank, int team_size, int vector_length) {
+  gn_hooks->begin_team(league_rank, team_size, vector_length);
+}
+GN_TARGET void gn_target_end_work(void) { gn_hooks->end_work(); }
+GN_TARGET void gn_target_name_collective(int line) { gn_hooks->name_collective(line); }
+GN_TARGET void *gn_target_guard_scratch(void *piece, unsigned long bytes) {
+  return gn_hooks->guard_scratch(piece, bytes);
+}
+
+#define gn_target_begin_iteration(rank, ...) gn_begin_iteration(rank, (const long[]){__VA_ARGS__})
+#define gn_target_count_ones __builtin_popcountl
+#define gn_target_leading_zeros __builtin_clzl
+#define gn_target_copy __builtin_memcpy
+
+/* What the macros in granum-cc's text mean in C. Inlining is left to the compiler, which is far quicker that way. */
+#define GN_BOOL _Bool
+#define GN_AUTO_TYPE __auto_type
+#define GN_RESTRICT
+#define GN_NULL ((void *)0)
+#define GN_INFINITY __builtin_inff()
+#define GN_NAN __builtin_nanf("")
+#define GN_TYPE __typeof__
+#define GN_TYPE_OF __typeof__
+#define GN_LITERAL
+#define GN_ANY_POINTER (void *)
+#define GN_FUNCTION static inline
+#define GN_INLINED_FUNCTION static inline
+#define GN_OUTLINED_FUNCTION static
+#define GN_CONSTANT static
+#define alignof _Alignof

@@ -1,0 +1,88 @@
+/* Compiles for AMD GPUs every kernel that the check backend has run, by taking their texts from its cache. This needs
+ * hipRTC but no GPU. */
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/gpu/source.h"
+#include "runtime/hash.h"
+#include "tests/support/testing.h"
+
+enum { MAX_KERNELS = 1000, SAMPLE_EVERY = 9, HEADER_BYTES = 24 };
+
+typedef struct kernel {
+  uint64_t identity;
+  size_t entry_bytes;
+  char *text; /* from its constants to its last piece */
+} kernel;
+
+static kernel kernels[MAX_KERNELS];
+static int kernel_count;
+
+static char *read_key(const char *path, size_t *entry_bytes) {
+  FILE *file = fopen(path, "r");
+  uint64_t header[HEADER_BYTES / sizeof(uint64_t)];
+  cr_assert(file && fread(header, sizeof header, 1, file) == 1);
+  char *key = calloc(header[0] + 1, 1);
+  cr_assert(key && fread(key, header[0], 1, file) == 1);
+  fclose(file);
+  *entry_bytes = header[1];
+  return key;
+}
+
+/* Of a kernel's variants, the one with the most code has the most collectives left in it. */
+static void consider(const char *path) {
+  kernel found = {0};
+  char *key = read_key(path, &found.entry_bytes);
+  char *start = strstr(key, "#define gn_jit_warp_size"), *pins = strstr(key, "#define GN_JIT_PINS"),
+       *last = strstr(key, "#define GN_GRID ");
+  cr_assert(start && pins && last);
+  last[strcspn(last, "\n") + 1] = '\0';
+  pins += strcspn(pins, "\n");
+  found.identity = gn_hash(pins, strlen(pins));
+  found.text = strdup(start);
+  free(key);
+
+  int k = 0;
+  while (k < kernel_count && kernels[k].identity != found.identity) k++;
+  cr_assert(k < MAX_KERNELS);
+  kernel_count += k == kernel_count;
+  const bool is_better = found.entry_bytes > kernels[k].entry_bytes;
+  free(is_better ? kernels[k].text : found.text);
+  if (is_better) kernels[k] = found;
+}
+
+static void compile(const kernel *compiled, const char *architecture, bool checks_bounds) {
+  gn_bytes source = {0}, image = {0};
+  FILE *text = open_memstream(&source.data, &source.size);
+  gn_write_preludes(text, &gn_hip_compiler);
+  fputs(compiled->text, text);
+  fputs(gn_hip_compiler.entry, text);
+  fclose(text);
+  strstr(source.data, "#define gn_jit_checks_bounds ")[strlen("#define gn_jit_checks_bounds ")] =
+      checks_bounds ? '1' : '0';
+  const gn_status status = gn_hip_compiler.compile(source.data, architecture, true, &image);
+  cr_expect(status == GN_OK && memcmp(image.data, "\177ELF", 4) == 0, "%.60s\n%s",
+            strstr(source.data, "#define GN_JIT_NAME"), gn_last_error());
+  free(source.data);
+  free(image.data);
+}
+
+static void compile_some(const char *cache_variable, const char *architecture, int first, int every) {
+  if (gn_hip_compiler.load() != GN_OK) cr_skip_test("%s", gn_last_error());
+  cr_assert(getenv(cache_variable), "run this through CTest, which fills the caches first");
+  char pattern[4096];
+  glob_t entries;
+  snprintf(pattern, sizeof pattern, "%s/*.kernel", getenv(cache_variable));
+  cr_assert(glob(pattern, 0, NULL, &entries) == 0);
+  for (size_t e = 0; e < entries.gl_pathc; e++) consider(entries.gl_pathv[e]);
+  globfree(&entries);
+  cr_assert(kernel_count > 50);
+  for (int k = first; k < kernel_count; k += every) compile(&kernels[k], architecture, every == SAMPLE_EVERY && k % 2);
+  printf("compiled %d of %d kernels for %s\n", (kernel_count - first + every - 1) / every, kernel_count, architecture);
+}
+
+Test(amd_kernels, half_compile_for_gfx942) { compile_some("CACHE_64", "gfx942:sramecc+:xnack-", 0, 2); }
+Test(amd_kernels, the_other_half_compile_for_gfx942) { compile_some("CACHE_64", "gfx942:sramecc+:xnack-", 1, 2); }
+Test(amd_kernels, a_sample_compiles_for_gfx90a) { compile_some("CACHE_64", "gfx90a", 0, SAMPLE_EVERY); }
+Test(amd_kernels, a_sample_compiles_for_gfx1100) { compile_some("CACHE_32", "gfx1100", 1, SAMPLE_EVERY); }
