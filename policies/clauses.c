@@ -69,5 +69,8 @@ gn_status gn_prepare_array_reduction(gn_launch *launch, const gn_clause *clause)
     return gn_fail(GN_ERROR_ARGUMENT, "its argument %s is not an allocated view", clause->name);
   array->row_offset = launch->row_bytes;
   launch->row_bytes += gn_align_up((size_t)gn_index_max(array->length, 1) * clause->bytes, ROW_ALIGNMENT);
-  return add_result(launch, (gn_result){clause, array, array->result, array->length, array->stride, false});
+  return add_result(
+      launch,
+      (gn_result){
+          .clause = clause, .array = array, .data = array->result, .length = array->length, .stride = array->stride});
 }

@@ -32,7 +32,7 @@ static gn_status prepare(gn_launch *launch, const gn_kernel *kernel, void *argum
   launch->first_strides_are_one = launch->last_strides_are_one = true;
   launch->order = GN_LAYOUT_DEFAULT;
   launch->result_count = launch->footprint_count = launch->specialisation.fact_count = 0;
-  launch->row_bytes = 0;
+  launch->row_bytes = launch->copy_bytes = 0;
 
   if (schedule != GN_STATIC && schedule != GN_DYNAMIC)
     return gn_fail(GN_ERROR_ARGUMENT, "its .schedule is neither GN_STATIC nor GN_DYNAMIC");
@@ -75,6 +75,7 @@ static gn_status measure(gn_box_shape *box, const gn_index *begin, const gn_inde
 }
 
 static gn_status run_box(gn_launch *launch, const gn_box_shape *box) {
+  gn_launch_settle_scatters(launch, box->items, 0);
   if (box->items == 0 && launch->result_count == 0) return GN_OK;
   return launch->gpu ? gn_gpu_run_box(launch, box) : gn_cpu_run_box(launch, box);
 }
@@ -85,6 +86,7 @@ static gn_status launch_range(const gn_kernel *kernel, const gn_range_policy *po
   GN_TRY(prepare(&launch, kernel, arguments, policy->stream, policy->schedule));
   GN_TRY(measure(&range, &policy->begin, &policy->end));
   if (!scans) return run_box(&launch, &range);
+  gn_launch_settle_scatters(&launch, 0, 0);
   if (!kernel->totals_bytes || launch.row_bytes)
     return gn_fail(GN_ERROR_ARGUMENT, "a scan needs a reduce clause, and takes no reduce_array");
   return launch.gpu ? gn_gpu_run_scan(&launch, &range) : gn_cpu_run_scan(&launch, &range);
@@ -148,6 +150,7 @@ static gn_status launch_team(const gn_kernel *kernel, const gn_team_policy *poli
   gn_team_policy settled = *policy;
   if (settled.team_size <= 0) settled.team_size = sizes.recommended;
   settled.vector_length = sizes.vector_length;
+  gn_launch_settle_scatters(&launch, settled.league_size, settled.team_size);
   return launch.gpu ? gn_gpu_run_teams(&launch, &settled) : gn_cpu_run_teams(&launch, &settled);
 }
 

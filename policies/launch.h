@@ -16,6 +16,7 @@ typedef struct gn_result {
   char *data;                /* NULL if nobody wants it */
   gn_index length, stride;
   bool is_on_host;
+  bool is_scattered; /* the rows start at zero, and are added to the result */
 } gn_result;
 
 /* The memory that a view or a result spans. */
@@ -36,7 +37,7 @@ struct gn_launch {
   gn_layout order; /* of the first view that has one */
 
   int result_count, footprint_count; /* footprints past the maximum are counted but not kept */
-  size_t row_bytes;
+  size_t row_bytes, copy_bytes;      /* for each thread; and on a GPU, for each block */
   gn_result results[GN_MAX_CLAUSES];
   gn_footprint footprints[GN_MAX_FOOTPRINTS];
   gn_specialisation specialisation;
@@ -59,6 +60,11 @@ static inline int gn_dimension_at(const gn_box_shape *box, int speed) {
  * names the clause if not; `noun` says what it is. */
 gn_status gn_launch_touch(gn_launch *launch, const char *noun, const char *name, const char *begin, const char *end,
                           ptrdiff_t pointer_offset);
+
+/* Offers to give the body zero-filled copies of `length` elements at `data`. Whether it gets them is settled once all
+ * clauses are prepared; if not, the copy's length is 0. */
+void gn_launch_add_scatter(gn_launch *launch, const gn_clause *clause, char *data, gn_index length);
+void gn_launch_settle_scatters(gn_launch *launch, gn_index items, int team_size);
 
 void gn_launch_add_fact(gn_launch *launch, gn_fact_kind kind, const char *name, gn_index value);
 

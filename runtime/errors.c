@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MESSAGE_BYTES = 4096 };
+enum { MESSAGE_BYTES = 4096, SECONDS_TO_EXIT = 2 };
 
 static gn_error_handler *_Atomic current_handler = gn_errors_exit;
 static atomic_bool exiting;
 static _Thread_local char last_error[MESSAGE_BYTES];
+static _Thread_local gn_error_sink *current_sink;
 static _Thread_local bool awaits_handler; /* so that nested public calls report an error once */
 
 void gn_record_error(const char *format, ...) {
@@ -25,19 +27,44 @@ void gn_record_error(const char *format, ...) {
 
 void gn_call_error_handler(gn_status status) {
   if (!awaits_handler) return;
+  if (current_sink) gn_record_error("kernel '%s': %s", current_sink->kernel, last_error);
   awaits_handler = false;
   gn_error_handler *const handler = current_handler;
-  handler(status, last_error);
+  if (!current_sink || handler == gn_errors_exit) {
+    handler(status, last_error);
+    return;
+  }
+  char *none = NULL, *message = current_sink->message ? NULL : strdup(last_error);
+  if (!atomic_compare_exchange_strong(&current_sink->message, &none, message)) free(message);
+}
+
+gn_error_sink *gn_swap_error_sink(gn_error_sink *sink) {
+  gn_error_sink *const previous = current_sink;
+  current_sink = sink;
+  return previous;
+}
+
+gn_status gn_drain_error_sink(gn_error_sink *sink) {
+  char *message = sink->message;
+  if (!message) return GN_OK;
+  gn_record_error("%s", message);
+  free(message);
+  return GN_ERROR_KERNEL;
 }
 
 bool gn_is_exiting_on_error(void) { return exiting; }
 
 void gn_errors_exit(gn_status status, const char *message) {
   (void)status;
+  /* exit() must not be entered twice: another thread that fails waits for the end, and an exit handler leaves at once.
+   */
+  static _Thread_local bool is_exiting_here;
+  const bool is_second = atomic_exchange(&exiting, true);
+  if (is_second && !is_exiting_here) sleep(SECONDS_TO_EXIT);
+  is_exiting_here = true;
   fflush(NULL);
   fprintf(stderr, "granum: error: %s\n", message);
-  /* exit() must not be entered twice, as an exit handler or another thread that fails too would do. */
-  if (atomic_exchange(&exiting, true)) _Exit(EXIT_FAILURE);
+  if (is_second) _Exit(EXIT_FAILURE);
   exit(EXIT_FAILURE);
 }
 

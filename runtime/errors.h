@@ -18,6 +18,17 @@ static inline gn_status gn_report(gn_status status) {
   return status;
 }
 
+/* An error in a kernel's body on the CPU ends the process at once by default. Otherwise it waits here to fail the
+ * launch. */
+typedef struct gn_error_sink {
+  const char *kernel;
+  char *_Atomic message;
+} gn_error_sink;
+
+/* Sets the calling thread's sink, or none, and returns the previous one. */
+gn_error_sink *gn_swap_error_sink(gn_error_sink *sink);
+gn_status gn_drain_error_sink(gn_error_sink *sink);
+
 /* Whether an error is already ending the process. */
 bool gn_is_exiting_on_error(void);
 

@@ -1,5 +1,6 @@
 #include "runtime/threads.h"
 
+#include <granum/target.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -72,6 +73,15 @@ void gn_threads_pause(unsigned *spins) {
 #ifdef __x86_64__
   __builtin_ia32_pause();
 #endif
+}
+
+unsigned gn_host_locks[GN_LOCK_WORDS] __attribute__((aligned(GN_CACHE_LINE)));
+
+void gn_target_pause(int failures) {
+  enum { LONGEST_DOUBLING = 7, FAILURES_BEFORE_YIELD = 24 };
+  unsigned spins = 0;
+  if (failures > FAILURES_BEFORE_YIELD) sched_yield();
+  while (spins < 2U << (failures < LONGEST_DOUBLING ? failures : LONGEST_DOUBLING)) gn_threads_pause(&spins);
 }
 
 double gn_seconds(void) { return omp_get_wtime(); }

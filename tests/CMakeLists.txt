@@ -9,7 +9,8 @@ add_executable(backend-tests support/main.c support/testing.c
                              runtime/bounds.c
                              policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reductions.c
                              policies/scans.c policies/scratch.c policies/teams.c
-                             views/allocation.c views/copies.c views/subviews.c
+                             views/allocation.c views/atomics.c views/fad.c views/fad_atomics.c views/scatter.c
+                             views/copies.c views/subviews.c
                              tools/language.c)
 target_link_libraries(backend-tests PRIVATE granum granum_internals PkgConfig::criterion OpenMP::OpenMP_C Threads::Threads m)
 target_compile_options(backend-tests PRIVATE -O2)
@@ -68,8 +69,11 @@ endif()
 
 add_executable(amd-tests runtime/amd_kernels.c)
 target_link_libraries(amd-tests PRIVATE granum_internals granum_vendors PkgConfig::criterion)
+find_file(HIPRTC_LIBRARY NAMES libhiprtc.so.7 libhiprtc.so.6 PATHS /opt/rocm/lib)
+cmake_path(GET HIPRTC_LIBRARY PARENT_PATH hiprtc_folder)
 add_test(NAME amd-kernels COMMAND amd-tests --verbose)
 set_tests_properties(check:32/suite check:64/suite PROPERTIES FIXTURES_SETUP checked_kernels)
 set_tests_properties(amd-kernels PROPERTIES ENVIRONMENT "CACHE_32=${caches}/check_32;CACHE_64=${caches}/check_64"
+                                            ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_append:${hiprtc_folder}
                                             FIXTURES_REQUIRED checked_kernels
                                             SKIP_REGULAR_EXPRESSION "cannot load hipRTC")

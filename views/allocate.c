@@ -74,10 +74,10 @@ static gn_status lay_out(gn_shape *shape, const gn_alloc_options *options, bool 
     if (options->stride[d] != 0) return take_strides(shape, options->stride);
 
   const gn_layout layout = options->layout ? options->layout : is_for_gpu ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT;
-  return gn_shape_pack(shape, gn_layout_order(layout, shape->type.rank),
-                       options->padded ? padded_line_multiple(shape) : 1)
-             ? GN_OK
-             : too_large();
+  gn_order order = gn_layout_order(layout, shape->type.rank);
+  for (int speed = 0; options->last_is_fastest && layout == GN_LAYOUT_LEFT && speed < shape->type.rank; speed++)
+    order.of[speed] = speed == 0 ? shape->type.rank - 1 : speed - 1;
+  return gn_shape_pack(shape, order, options->padded ? padded_line_multiple(shape) : 1) ? GN_OK : too_large();
 }
 
 static gn_status allocate_view(gn_shape *shape, const char *label, const gn_alloc_options *options) {

@@ -1,5 +1,5 @@
 /* What the view clauses do before a launch. */
-#include <granum/view_clauses.h>
+#include <granum/scatter.h>
 #include <stdlib.h>
 
 #include "policies/launch.h"
@@ -44,5 +44,15 @@ gn_status gn_prepare_views(gn_launch *launch, const gn_clause *clause) {
     placed.offset += clause->offset;
     GN_TRY(gn_prepare_view(launch, &placed));
   }
+  return GN_OK;
+}
+
+gn_status gn_prepare_scatter(gn_launch *launch, const gn_clause *clause) {
+  GN_TRY(gn_prepare_view(launch, clause));
+  const gn_shape shape = gn_shape_load(launch->arguments + clause->offset, (gn_view_type){clause->rank, clause->bytes});
+  const gn_span span = gn_shape_span(&shape);
+  gn_launch_add_scatter(launch, clause, span.begin, (span.end - span.begin) / (gn_index)clause->bytes);
+  if (launch->gpu)
+    gn_launch_touch(launch, "view", clause->name, span.begin, span.end, -1); /* the copy is added by another pointer */
   return GN_OK;
 }

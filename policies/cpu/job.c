@@ -44,6 +44,7 @@ gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_p
       .pattern = {.arguments = launch->arguments,
                   .strides = known_strides(launch, order),
                   .is_left = order == GN_LAYOUT_LEFT},
+      .errors = {.kernel = launch->kernel->name},
       .run = run,
       .items = items,
       .is_dynamic = launch->schedule == GN_DYNAMIC,
@@ -85,10 +86,14 @@ gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *sp
   if (!job->row_bytes) return part;
 
   part.row = row_of(job, slot);
-  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
-    if (result->array)
-      fill_array(part.row + result->array->row_offset, launch->arguments + result->clause->inner_offset,
-                 result->clause->bytes, result->length);
+  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++) {
+    if (!result->array) continue;
+    char *const array = part.row + result->array->row_offset;
+    if (result->is_scattered)
+      memset(array, 0, (size_t)result->length * result->clause->bytes);
+    else
+      fill_array(array, launch->arguments + result->clause->inner_offset, result->clause->bytes, result->length);
+  }
   return part;
 }
 
@@ -112,20 +117,22 @@ static void run_share_of_parts(void *context, int thread, int threads) {
   if (thread == 0) job->first_part_seconds = (gn_seconds() - start) / (double)(share.end - share.begin);
 }
 
-/* Runs parts on this thread for as long as that stays brief, and returns how many. Arguments can make any launch slow,
+/* Runs parts on this thread for as long as that stays brief. Arguments can make any launch slow,
  * so the clock has the last word. */
-static gn_index run_while_brief(gn_job *job) {
+static void run_while_brief(void *context, int thread, int granted) {
+  (void)granted;
+  gn_job *job = context;
   const double start = gn_seconds();
   gn_index done = 0;
   while (done < job->parts) {
-    job->run(job, done++, 0);
+    job->run(job, done++, thread);
     const bool looks_at_clock = (done & (done - 1)) == 0 || done == job->parts;
     if (looks_at_clock && gn_seconds() - start > BRIEF_SECONDS) {
       __atomic_store_n(&job->launch->kernel->memory->brief_items, 0, __ATOMIC_RELAXED);
       break;
     }
   }
-  return done;
+  job->first_shared_part = done;
 }
 
 /* The estimate includes cache misses that a run on one thread would not have, hence the slack. */
@@ -137,17 +144,40 @@ static void consider_trial(const gn_job *job) {
   if (wait == 0) __atomic_store_n(&memory->brief_items, job->items, __ATOMIC_RELAXED);
 }
 
+_Thread_local gn_address_range gn_private_rows;
+
+static void run_in_kernel(void *context, int thread, int granted) {
+  gn_job *job = context;
+  gn_error_sink *const outer_sink = gn_swap_error_sink(&job->errors);
+  const gn_address_range outer_rows = gn_private_rows;
+  gn_private_rows = (gn_address_range){(uintptr_t)job->slots, (size_t)job->slot_count * job->slot_bytes};
+  job->on_thread(job, thread, granted);
+  gn_private_rows = outer_rows;
+  gn_swap_error_sink(outer_sink);
+}
+
+void gn_job_run_on_threads(gn_job *job, int threads, gn_thread_job *run) {
+  job->on_thread = run;
+  gn_threads_run(threads, run_in_kernel, job);
+}
+
+static void run_all_parts(void *context, int thread, int granted) {
+  (void)granted;
+  gn_job *job = context;
+  for (gn_index part = 0; part < job->parts; part++) job->run(job, part, thread);
+}
+
 void gn_job_run_parts(gn_job *job) {
   const int threads = job->launch->runtime->host_threads;
   if (job->parts <= 1 || threads == 1) {
-    for (gn_index part = 0; part < job->parts; part++) job->run(job, part, 0);
+    gn_job_run_on_threads(job, 1, run_all_parts);
     return;
   }
   if (job->items <= __atomic_load_n(&job->launch->kernel->memory->brief_items, __ATOMIC_RELAXED))
-    job->first_shared_part = run_while_brief(job);
+    gn_job_run_on_threads(job, 1, run_while_brief);
   if (job->first_shared_part == job->parts) return;
   job->next_part = job->first_shared_part;
-  gn_threads_run(threads, run_share_of_parts, job);
+  gn_job_run_on_threads(job, threads, run_share_of_parts);
   consider_trial(job);
 }
 
@@ -163,8 +193,14 @@ static void deliver_share_of_arrays(void *context, int thread, int threads) {
       const char *const other = row_of(job, slot) + result->array->row_offset;
       for (gn_index k = share.begin; k < share.end; k++) result->array->join(total + k * bytes, other + k * bytes);
     }
-    for (gn_index k = share.begin; k < share.end; k++)
-      memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
+    for (gn_index k = share.begin; k < share.end; k++) {
+      static const char zeros[sizeof(gn_complex_double)];
+      if (!result->is_scattered)
+        memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
+      else if (memcmp(total + k * bytes, zeros, (size_t)bytes) !=
+               0) /* the view may have gaps, which must not be written */
+        result->array->join(result->data + k * bytes, total + k * bytes);
+    }
   }
 }
 
@@ -176,6 +212,8 @@ void gn_deliver_totals(const gn_launch *launch, const void *totals) {
 
 gn_status gn_job_finish(gn_job *job, gn_status status) {
   const gn_launch *launch = job->launch;
+  const gn_status from_body = gn_drain_error_sink(&job->errors);
+  if (status == GN_OK) status = from_body;
   if (status == GN_OK && job->slots) {
     if (job->slot_count == 0) gn_job_begin_part(job, 0, NULL);
     for (gn_index slot = 1; slot < job->slot_count; slot++)

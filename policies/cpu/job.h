@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "policies/launch.h"
+#include "runtime/errors.h"
 #include "runtime/threads.h"
 
 typedef struct gn_job gn_job;
@@ -21,6 +22,8 @@ struct gn_job {
   size_t row_bytes;
   gn_part pattern; /* what all parts have in common */
   gn_part_runner *run;
+  gn_thread_job *on_thread;
+  gn_error_sink errors;
   gn_index items, parts;
   bool is_dynamic;
 
@@ -48,6 +51,9 @@ gn_status gn_job_reserve_slots(gn_job *job, gn_index count);
 
 /* A part whose totals and row are at their identities. `spare` stands in for the slot of a kernel that has none. */
 gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *spare);
+
+/* Calls run(job, thread, granted) on threads that know that they are in this kernel. */
+void gn_job_run_on_threads(gn_job *job, int threads, gn_thread_job *run);
 
 /* Runs every part on one thread or on all of them, whichever is quicker. */
 void gn_job_run_parts(gn_job *job);

@@ -44,5 +44,5 @@ gn_status gn_cpu_run_scan(gn_launch *launch, const gn_box_shape *range) {
   launch->kernel->start(&scan.total);
   gn_job_run_parts(&scan.job);
   gn_deliver_totals(launch, &scan.total);
-  return GN_OK;
+  return gn_job_finish(&scan.job, GN_OK);
 }

@@ -168,7 +168,7 @@ gn_status gn_cpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
     if (policy->team_size == 1)
       gn_job_run_parts(&teams.job);
     else
-      gn_threads_run(threads, run_share_of_crew, &teams);
+      gn_job_run_on_threads(&teams.job, threads, run_share_of_crew);
     status = explain(&teams);
   }
   free(teams.crew_memory);

@@ -49,12 +49,12 @@ static void take_requested_tile(tiling *tiles, const gn_box_shape *box) {
   }
 }
 
-static void fill_block(tiling *tiles, bool reduces) {
+static void fill_block(tiling *tiles, int block_threads, bool reduces) {
   gn_index slower_items = 1;
   for (int a = 1; a < tiles->rank; a++) slower_items *= tiles->extent[a];
   for (int a = 0; a < tiles->rank; a++) {
     if (tiles->threads[a]) continue;
-    int most = (int)gn_index_max(BLOCK_THREADS / gn_index_max(tiles->block_threads, 1), 1);
+    int most = (int)gn_index_max(block_threads / gn_index_max(tiles->block_threads, 1), 1);
     if (a == 0 && !reduces && slower_items >= (gn_index)tiles->steps * (BLOCK_THREADS / MAX_LINE_THREADS))
       most = (int)gn_index_min(most, MAX_LINE_THREADS);
     const int steps = a == gn_marching_axis(tiles->rank) ? tiles->steps : 1;
@@ -78,7 +78,8 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
   gn_index shape = 0;
   grid->tiles = 1;
   for (int a = 0; a < tiles->rank; a++) {
-    const int items = tiles->threads[a] * (a == gn_marching_axis(tiles->rank) ? tiles->steps : 1);
+    const gn_index items =
+        gn_index_max(tiles->threads[a], 1) * (a == gn_marching_axis(tiles->rank) ? gn_index_max(tiles->steps, 1) : 1);
     const gn_index count = gn_divide_up(tiles->extent[a], items);
     /* A box that starts just inside an array, as a stencil's does, keeps its warps on the array's alignment. */
     gn_index lead = a == 0 && tiles->rank > 1 && items % LINE_STEP == 0 ? tiles->begin[a] & (LINE_STEP - 1) : 0;
@@ -104,7 +105,9 @@ gn_status gn_gpu_run_box(gn_launch *launch, const gn_box_shape *box) {
       tiles.steps /= 2;
   }
   take_requested_tile(&tiles, box);
-  fill_block(&tiles, launch->result_count > 0);
+  /* The fewer blocks there are, the fewer copies of a scattered view must be added up. */
+  const bool wants_few = launch->copy_bytes && launch->kernel->source->is_light;
+  fill_block(&tiles, wants_few ? GN_MAX_BLOCK_THREADS : BLOCK_THREADS, launch->result_count > 0);
 
   gn_index_grid grid;
   describe(launch, &tiles, box->is_left, &grid);

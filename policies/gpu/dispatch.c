@@ -37,6 +37,9 @@ static bool rows_are_shared(const gn_launch *launch, int block_threads) {
 void gn_place_rows(gn_launch *launch, gn_dispatch *dispatch) {
   if (rows_are_shared(launch, dispatch->block_threads))
     dispatch->shared_bytes += launch->row_bytes * (size_t)dispatch->block_threads;
+  for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++)
+    if (result->is_scattered) result->array->row_offset += dispatch->shared_bytes;
+  dispatch->shared_bytes += launch->copy_bytes;
 }
 
 static size_t row_bytes_per_block(const gn_launch *launch, const gn_dispatch *dispatch) {
@@ -51,6 +54,10 @@ static int count_blocks(const gn_launch *launch, const gn_dispatch *dispatch, gn
   if (!dispatch->scan_record_bytes && blocks > 1 && (launch->result_count || block_bytes)) {
     const gn_index resident = gn_gpu_resident_blocks(function, dispatch->shared_bytes);
     blocks = gn_index_min(blocks, launch->schedule == GN_DYNAMIC ? DYNAMIC_BLOCKS_PER_RESIDENT * resident : resident);
+    /* Each block ends by adding its copies to the same views. */
+    if (launch->copy_bytes)
+      blocks = gn_index_min(
+          blocks, launch->gpu->limits.processors * gn_divide_up(GN_MAX_BLOCK_THREADS, dispatch->block_threads));
     if (block_bytes) blocks = gn_index_min(blocks, (gn_index)(WORKSPACE_BUDGET / block_bytes));
   }
   return (int)gn_index_max(blocks, 1);
@@ -98,7 +105,9 @@ static gn_status lay_out_workspace(const gn_launch *launch, const gn_dispatch *d
                            all_staged_bytes(launch)));
 
   char *const workspace = stream->workspace.data;
-  *dispatch->grid = (gn_grid){workspace, stream->mailbox, workspace + rows_offset, launch->row_bytes, 0};
+  *dispatch->grid = (gn_grid){
+      workspace, stream->mailbox, launch->kernel->name, launch->gpu->locks, workspace + rows_offset, launch->row_bytes,
+      0};
   if (dispatch->block_scratch) *dispatch->block_scratch = workspace + scratch_offset;
   if (!dispatch->scan_record_bytes || blocks == 1) return GN_OK;
   return gn_stream_queued(stream,
@@ -144,6 +153,8 @@ gn_status gn_dispatch_grid(gn_launch *launch, const gn_dispatch *dispatch) {
   const gn_gpu_kernel compiled = {kernel->name, kernel->source, kernel->argument_bytes};
   launch->specialisation.block_threads = dispatch->block_threads;
   gn_define(launch, "checks_bounds", launch->gpu->checks_bounds);
+  gn_define(launch, "fills_slots", launch->gpu->checks_bounds || kernel->source->uses_slots);
+  gn_define(launch, "has_copies", launch->copy_bytes > 0);
   gn_define(launch, "has_rows", launch->row_bytes > 0);
   gn_define(launch, "rows_are_shared", rows_are_shared(launch, dispatch->block_threads));
 

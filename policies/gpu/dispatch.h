@@ -27,7 +27,8 @@ static inline void gn_define(gn_launch *launch, const char *name, gn_index value
 /* Tells the compiler which views overlap no other. Only for kernels whose threads do not talk through views. */
 void gn_note_unaliased_views(gn_launch *launch);
 
-/* Puts the rows of array reductions next in shared memory, if they fit there. */
+/* Puts the rows of array reductions next in shared memory, if they fit there, and then the copies of scattered views.
+ */
 void gn_place_rows(gn_launch *launch, gn_dispatch *dispatch);
 
 gn_status gn_dispatch_grid(gn_launch *launch, const gn_dispatch *dispatch);

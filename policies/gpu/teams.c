@@ -75,7 +75,7 @@ gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   const int teams_per_block = count_teams_per_block(launch, policy);
   gn_team_grid grid = {
       .league_size = policy->league_size,
-      .kernel = launch->kernel->name,
+
       .scratch = {plan_scratch(launch, policy->scratch_bytes), plan_scratch(launch, policy->thread_scratch_bytes)}};
   gn_dispatch dispatch = {.grid = &grid.common,
                           .block_threads = teams_per_block * policy->team_size * policy->vector_length,

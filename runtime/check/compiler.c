@@ -10,13 +10,13 @@
 
 static const char hooks[] = {
 #include "hooks.h.inc"
-};
+    0};
 static const char prelude[] = {
 #include "prelude.h.inc"
-};
+    0};
 static const char entry[] = {
 #include "entry.h.inc"
-};
+    0};
 
 /* -nostdlib keeps the sanitizer's own runtime out, and -fno-builtin keeps memcpy and memset visible to the hooks. */
 static const char *const options[] = {"-xc",

@@ -11,13 +11,14 @@ typedef struct gn_check_hooks {
   unsigned long stack_begin, stack_bytes;
   int thread, block, blocks;
   char *shared_memory;
-  void *fault_slot;
+  void *slots[3];
 
   void (*access)(const void *address, unsigned long bytes, int kind, const void *instruction);
   void (*move)(void *to, const void *from, unsigned long bytes);
   void (*fill)(void *to, int value, unsigned long bytes);
 
   unsigned long (*exchange)(gn_exchange kind, unsigned long lanes, unsigned word, int source_lane);
+  unsigned long (*active_lanes)(const void *instruction);
   void (*sync_block)(void);
   void (*fence)(void);
   void (*let_others_run)(void);

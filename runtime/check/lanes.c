@@ -120,6 +120,22 @@ static unsigned long exchange(gn_exchange kind, unsigned long lanes, unsigned wo
   return self->answer;
 }
 
+/* The lanes that reach the same instruction within one turn count as active together. */
+static unsigned long active_lanes(const void *instruction) {
+  gn_lane *const self = gn_checked.lane, *const warp = self - (self->thread & (gn_checked.warp_size - 1));
+  self->gathering_at = instruction;
+  let_others_run();
+  if (!self->gathering_at) return self->gathered;
+  uint64_t gathered = 0;
+  for (int lane = 0; lane < gn_checked.warp_size && warp->thread + lane < gn_checked.shape->threads; lane++)
+    if (warp[lane].gathering_at == instruction) gathered |= (uint64_t)1 << lane;
+  for (uint64_t rest = gathered; rest; rest &= rest - 1) {
+    warp[__builtin_ctzl(rest)].gathering_at = NULL;
+    warp[__builtin_ctzl(rest)].gathered = gathered;
+  }
+  return gathered;
+}
+
 static void begin_work(int rank, int count, const long *indices) {
   gn_lane *const self = gn_checked.lane;
   uint64_t hash = 0;
@@ -161,7 +177,8 @@ static void run_lane(void *unused, int thread) {
   self->is_in_work = self->is_waiting = false;
   self->line = 0;
   self->acquired = 0;
-  memset(self->syncs, 0, sizeof self->syncs);
+  self->has_synced = false;
+  self->gathering_at = NULL;
   resume(self);
   if (!gn_checked.is_abandoned && !_setjmp(self->abandon))
     gn_checked.kernel->entry(&gn_checked.hooks, gn_checked.shape->parameters);
@@ -179,6 +196,7 @@ bool gn_run_kernel(const gn_checked_kernel *kernel, const gn_gpu_launch *shape, 
                                 .move = move,
                                 .fill = fill,
                                 .exchange = exchange,
+                                .active_lanes = active_lanes,
                                 .sync_block = sync_block,
                                 .fence = gn_note_fence,
                                 .let_others_run = let_others_run,

@@ -58,7 +58,9 @@ GN_TARGET __attribute__((const)) int gn_target_thread(void) { return gn_hooks->t
 GN_TARGET __attribute__((const)) int gn_target_block(void) { return gn_hooks->block; }
 GN_TARGET __attribute__((const)) int gn_target_blocks(void) { return gn_hooks->blocks; }
 GN_TARGET __attribute__((const)) char *gn_target_shared_memory(void) { return gn_hooks->shared_memory; }
-GN_TARGET void **gn_target_fault_slot(void) { return &gn_hooks->fault_slot; }
+GN_TARGET void **gn_target_slots(void) { return gn_hooks->slots; }
+GN_TARGET unsigned long gn_target_active_lanes(void) { return gn_hooks->active_lanes(GN_CALLER); }
+GN_TARGET void gn_target_pause(int failures) {}
 
 GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int source_lane) {
   return (unsigned)gn_hooks->exchange(GN_LANES_SHUFFLE, lanes, word, source_lane);
@@ -99,6 +101,40 @@ GN_TARGET unsigned long gn_target_swap_if(void *address, unsigned long bytes, un
   return seen;
 }
 
+static inline __attribute__((no_sanitize_thread)) unsigned long gn_real_sum(unsigned long a, unsigned long b,
+                                                                            unsigned long bytes) {
+  union {
+    unsigned long bits;
+    float narrow;
+    double wide;
+  } x = {a}, y = {b};
+  if (bytes == 4)
+    x.narrow += y.narrow;
+  else
+    x.wide += y.wide;
+  return x.bits;
+}
+
+#define GN_DEFINE_UPDATE(name, result, ...)                                                                   \
+  GN_TARGET unsigned long gn_target_##name(void *address, unsigned long bytes, __VA_ARGS__ unsigned long b) { \
+    unsigned long a = 0;                                                                                      \
+    GN_NOTE(address, bytes, GN_READS | GN_IS_ATOMIC);                                                         \
+    GN_NOTE(address, bytes, GN_WRITES | GN_IS_ATOMIC);                                                        \
+    gn_hooks->move(&a, address, bytes);                                                                       \
+    const unsigned long updated = result;                                                                     \
+    gn_hooks->move(address, &updated, bytes);                                                                 \
+    return a;                                                                                                 \
+  }
+#define GN_IS_LESS (is_signed ? (bytes == 4 ? (int)b < (int)a : (long)b < (long)a) : b < a)
+GN_DEFINE_UPDATE(exchange, b, )
+GN_DEFINE_UPDATE(add, a + b, )
+GN_DEFINE_UPDATE(add_real, gn_real_sum(a, b, bytes), )
+GN_DEFINE_UPDATE(and, a &b, )
+GN_DEFINE_UPDATE(or, a | b, )
+GN_DEFINE_UPDATE(xor, a ^ b, )
+GN_DEFINE_UPDATE(min, GN_IS_LESS ? b : a, _Bool is_signed, )
+GN_DEFINE_UPDATE(max, GN_IS_LESS ? a : b, _Bool is_signed, )
+
 GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) {
   GN_NOTE(counter, sizeof *counter, GN_WRITES | GN_IS_ATOMIC);
   const unsigned ticket = *counter;
@@ -136,6 +172,10 @@ GN_TARGET void *gn_target_guard_scratch(void *piece, unsigned long bytes) {
 #define GN_TYPE_OF __typeof__
 #define GN_LITERAL
 #define GN_ANY_POINTER (void *)
+#define GN_COMPLEX(T) T _Complex
+#define GN_MAKE_COMPLEX __builtin_complex
+#define GN_REAL_PART(...) (__real__(__VA_ARGS__))
+#define GN_IMAGINARY_PART(...) (__imag__(__VA_ARGS__))
 #define GN_FUNCTION static inline
 #define GN_INLINED_FUNCTION static inline
 #define GN_OUTLINED_FUNCTION static

@@ -2,6 +2,7 @@
  * count of synchronisations so far, so one that synchronised after an access has a later time than the access. */
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/allocations.h"
 #include "runtime/check/run.h"
@@ -51,7 +52,9 @@ static gn_region *region_for(const void *address, size_t bytes, int kind) {
   static unsigned replaced;
   for (int r = 0; r < RECENT_REGIONS; r++)
     if (recent[r] && gn_region_holds(recent[r], address, bytes)) return recent[r];
-  if (address == &gn_checked.hooks.fault_slot || (uintptr_t)address / PAGE_BYTES == constants_page) return NULL;
+  if ((uintptr_t)address - (uintptr_t)gn_checked.hooks.slots < sizeof gn_checked.hooks.slots ||
+      (uintptr_t)address / PAGE_BYTES == constants_page)
+    return NULL;
 
   gn_region *region = gn_region_near(address);
   if (!region && is_kernels_own(address)) {
@@ -67,12 +70,9 @@ static gn_region *region_for(const void *address, size_t bytes, int kind) {
 static uint32_t synced_with(int thread) {
   const gn_lane *self = gn_checked.lane;
   if (thread == self->thread) return UINT32_MAX;
-  uint32_t latest = gn_checked.barrier_time;
-  if ((thread ^ self->thread) >= gn_checked.warp_size) return latest;
-  for (int s = 0; s < GN_REMEMBERED_SYNCS; s++)
-    if (self->syncs[s].lanes >> (thread & (gn_checked.warp_size - 1)) & 1 && self->syncs[s].time > latest)
-      latest = self->syncs[s].time;
-  return latest;
+  const bool is_in_warp = (thread ^ self->thread) < gn_checked.warp_size && self->has_synced;
+  const uint32_t in_warp = is_in_warp ? self->synced[thread & (gn_checked.warp_size - 1)] : 0;
+  return in_warp > gn_checked.barrier_time ? in_warp : gn_checked.barrier_time;
 }
 
 /* Iterations and teams may run in any order, so for a view it does not help that two happen to share a thread or a
@@ -143,36 +143,50 @@ void gn_check_access(const void *address, unsigned long bytes, int kind, const v
   }
 }
 
-void gn_note_fence(void) {
+static uint32_t *published_by_block(void) {
   gn_run *const run = &gn_checked;
   if (!run->published) run->published = calloc((size_t)run->shape->blocks, sizeof *run->published);
   uint32_t **published = run->published ? &run->published[run->hooks.block] : NULL;
   if (published && !*published) *published = calloc((size_t)run->shape->threads, sizeof **published);
   if (!published || !*published) report_no_memory();
+  return *published;
+}
 
+void gn_note_fence(void) {
+  gn_run *const run = &gn_checked;
+  uint32_t *const published = published_by_block();
   run->lane->acquired = ++run->time;
   const int first = run->barrier_time ? 0 : run->lane->thread & -run->warp_size;
   const int end =
       run->barrier_time ? run->shape->threads : (int)gn_index_min(first + run->warp_size, run->shape->threads);
   for (int thread = first; thread < end; thread++) {
     const uint32_t seen = thread == run->lane->thread ? run->time : synced_with(thread);
-    if (seen > (*published)[thread]) (*published)[thread] = seen;
+    if (seen > published[thread]) published[thread] = seen;
   }
 }
 
+/* Each lane also learns all that its partners knew. Lanes in different iterations or teams synchronise only to take
+ * turns under a lock, and that counts as a fence. */
 void gn_note_lanes_synced(gn_lane *first_of_warp, uint64_t lanes) {
-  uint32_t acquired = 0;
+  uint32_t known[GN_WIDEST_WARP] = {0}, acquired = 0;
+  bool joins_works = false;
   gn_checked.time++;
   for (uint64_t rest = lanes; rest; rest &= rest - 1) {
-    gn_lane *lane = &first_of_warp[__builtin_ctzl(rest)];
-    int slot = 0; /* of the same group, or else the oldest */
-    for (int s = 1; s < GN_REMEMBERED_SYNCS && lane->syncs[slot].lanes != lanes; s++)
-      if (lane->syncs[s].lanes == lanes || lane->syncs[s].time < lane->syncs[slot].time) slot = s;
-    lane->syncs[slot].lanes = lanes;
-    lane->syncs[slot].time = gn_checked.time;
+    const gn_lane *lane = &first_of_warp[__builtin_ctzl(rest)];
+    if (lane->has_synced)
+      for (int other = 0; other < GN_WIDEST_WARP; other++)
+        known[other] = lane->synced[other] > known[other] ? lane->synced[other] : known[other];
+    known[__builtin_ctzl(rest)] = gn_checked.time;
     if (lane->acquired > acquired) acquired = lane->acquired;
+    joins_works |= lane->is_in_work && lane->work != gn_checked.lane->work;
   }
-  for (uint64_t rest = lanes; rest; rest &= rest - 1) first_of_warp[__builtin_ctzl(rest)].acquired = acquired;
+  for (uint64_t rest = lanes; rest; rest &= rest - 1) {
+    gn_lane *lane = &first_of_warp[__builtin_ctzl(rest)];
+    memcpy(lane->synced, known, sizeof known);
+    lane->has_synced = true;
+    lane->acquired = joins_works ? gn_checked.time : acquired;
+    if (joins_works) published_by_block()[lane->thread] = gn_checked.time;
+  }
 }
 
 void gn_note_block_synced(void) {

@@ -8,7 +8,7 @@
 #include "runtime/check/hooks.h"
 #include "runtime/check/shadow.h"
 
-enum { GN_REMEMBERED_SYNCS = 4, GN_MAX_INDICES = 6, GN_REPORT_BYTES = 2048 };
+enum { GN_WIDEST_WARP = 64, GN_MAX_INDICES = 6, GN_REPORT_BYTES = 2048 };
 
 /* A kernel's library, once loaded. */
 typedef struct gn_checked_kernel {
@@ -36,11 +36,13 @@ typedef struct gn_lane {
   unsigned word;
   int source_lane;
 
-  /* When it last synchronised with each group of lanes in its warp, and when it last saw what fences had published. */
-  struct {
-    uint64_t lanes;
-    uint32_t time;
-  } syncs[GN_REMEMBERED_SYNCS];
+  /* Where it is asking which lanes are active, and the answer. */
+  const void *gathering_at;
+  uint64_t gathered;
+
+  /* When it last synchronised with each lane of its warp, and when it last saw what fences had published. */
+  bool has_synced;
+  uint32_t synced[GN_WIDEST_WARP];
   uint32_t acquired;
 } gn_lane;
 

@@ -4,7 +4,7 @@
 
 static const char prelude[] = {
 #include "cuda_prelude.cuh.inc"
-};
+    0};
 
 enum { COMMON_OPTIONS = 4 };
 

@@ -12,6 +12,7 @@ GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int sou
   return __shfl_sync(lanes, word, source_lane);
 }
 GN_TARGET unsigned long gn_target_ballot(unsigned long lanes, bool vote) { return __ballot_sync(lanes, vote); }
+GN_TARGET unsigned long gn_target_active_lanes() { return __activemask(); }
 GN_TARGET void gn_target_sync_lanes(unsigned long lanes) { __syncwarp(lanes); }
 GN_TARGET void gn_target_sync_block() { __syncthreads(); }
 
@@ -54,6 +55,10 @@ GN_TARGET
     seen = atomicCAS(holder, assumed, seen & ~mask | desired << shift);
   } while (seen != assumed && (seen & mask) == (assumed & mask));
   return (seen & mask) >> shift;
+}
+
+GN_TARGET void gn_target_pause(int failures) {
+  if (failures > 0) __nanosleep(32 << (failures < 8 ? failures : 8));
 }
 
 GN_TARGET void gn_target_stop() {

@@ -36,9 +36,8 @@ struct gn_any_pointer {
 #define GN_OUTLINED_FUNCTION static __noinline__
 #define GN_CONSTANT static __device__
 
-// Where a kernel finds its launch's record of faults, when bounds are checked.
-static __device__ void *gn_fault_of_launch;
-#define gn_target_fault_slot() (&gn_fault_of_launch)
+static __device__ void *gn_slots[3];
+#define gn_target_slots() gn_slots
 
 // Only the check backend listens to these.
 #define gn_target_begin_iteration(...) ((void)0)

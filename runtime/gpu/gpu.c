@@ -1,5 +1,6 @@
 #include "runtime/gpu/gpu.h"
 
+#include <granum/target.h>
 #include <stdlib.h>
 
 #include "runtime/errors.h"
@@ -30,7 +31,12 @@ static gn_status connect(gn_gpu *gpu) {
   GN_TRY(driver->compiler->load());
   GN_TRY(gn_gpu_check(gpu, driver->open_device(gpu->ordinal, &gpu->context, &gpu->limits), "opening the device"));
   gn_gpu_enter(gpu);
-  return gn_gpu_check(gpu, driver->create_pool(gpu->ordinal, &gpu->pool), "creating a memory pool");
+  GN_TRY(gn_gpu_check(gpu, driver->create_pool(gpu->ordinal, &gpu->pool), "creating a memory pool"));
+
+  const size_t lock_bytes = GN_LOCK_WORDS * sizeof(unsigned);
+  int code = driver->allocate(&gpu->locks, lock_bytes, gpu->pool, NULL);
+  if (!code) code = driver->zero(gpu->locks, lock_bytes, NULL);
+  return gn_gpu_check(gpu, code ? code : driver->finish_stream(NULL), "allocating the locks");
 }
 
 gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **gpu) {

@@ -11,7 +11,7 @@ typedef struct gn_gpu {
   const gn_gpu_driver *driver;
   int ordinal;
   gn_gpu_context context;
-  void *pool;
+  void *pool, *locks;
   bool checks_bounds;
   gn_gpu_limits limits;
   gn_stream default_stream;

@@ -5,7 +5,7 @@
 
 static const char prelude[] = {
 #include "hip_prelude.hpp.inc"
-};
+    0};
 
 /* Values move between threads as words, whatever their type, hence the aliasing option. */
 static gn_rtc hiprtc = {.prefix = "hiprtc",

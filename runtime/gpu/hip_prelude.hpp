@@ -14,6 +14,8 @@ GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int sou
 }
 GN_TARGET unsigned long gn_target_ballot(unsigned long lanes, bool vote) { return __ballot(vote) & lanes; }
 
+GN_TARGET unsigned long gn_target_active_lanes() { return __ballot(true); }
+
 GN_TARGET void gn_target_sync_lanes(unsigned long lanes) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
@@ -53,6 +55,10 @@ GN_TARGET
   GN_FOR_EACH_WIDTH(word seen = expected; __hip_atomic_compare_exchange_strong((word *)address, &seen, (word)desired,
                                                                                __ATOMIC_RELAXED, GN_RELAXED);
                     return seen)
+}
+
+GN_TARGET void gn_target_pause(int failures) {
+  for (int nap = 0; nap < failures && nap < 16; nap++) __builtin_amdgcn_s_sleep(8);
 }
 
 // This ends the whole wavefront, which is as good: the launch has failed.

@@ -50,6 +50,10 @@ static void write_numbers(char *text, size_t size, const gn_index *numbers, int 
 }
 
 gn_status gn_fail_with_fault(const gn_fault *fault) {
+  if (fault->kind == GN_DERIVATIVE_COUNT_FAULT)
+    return gn_fail(GN_ERROR_KERNEL, "%s%s%sFad numbers with %zu and %zu derivatives cannot be combined",
+                   fault->kernel ? "kernel '" : "", fault->kernel ? fault->kernel : "", fault->kernel ? "': " : "",
+                   fault->taken, fault->stated);
   if (fault->kind != GN_BOUNDS_FAULT) {
     const bool per_thread = fault->kind == GN_THREAD_SCRATCH_FAULT;
     return gn_fail(GN_ERROR_KERNEL,
@@ -82,8 +86,7 @@ gn_status gn_stream_drain(gn_stream stream) {
   note_idle(stream);
   if (code || !stream->mailbox->fault.kind) return GN_OK;
 
-  gn_fault fault = stream->mailbox->fault;
-  if (fault.kind == GN_BOUNDS_FAULT) fault.kernel = stream->suspects[0]; /* launches that check bounds are waited for */
+  const gn_fault fault = stream->mailbox->fault;
   stream->mailbox->fault.kind = GN_NO_FAULT;
   GN_TRY(gn_stream_reset_workspace(stream));
   return gn_fail_with_fault(&fault);

@@ -8,12 +8,14 @@
 #include "runtime/gpu/shared_library.h"
 
 const char gn_cpp_dialect[] = {
+#include "atomics.hpp.inc"
+#include "complex.hpp.inc"
 #include "dialect.hpp.inc"
-};
+    0};
 
 const char gn_cpp_entry[] = {
 #include "entry.hpp.inc"
-};
+    0};
 
 gn_status gn_rtc_load(gn_rtc *rtc, const char *const *files) {
   const struct {

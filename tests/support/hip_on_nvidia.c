@@ -81,10 +81,10 @@ EXPORT(const char *, hiprtcGetErrorString, (int code)) { return hiprtcGetErrorSt
 
 static const char amd_prelude[] = {
 #include "hip_prelude.hpp.inc"
-};
+    0};
 static const char nvidia_prelude[] = {
 #include "cuda_prelude.cuh.inc"
-};
+    0};
 
 /* AMD's built-ins and options mean nothing to NVIDIA's compiler, so they are exchanged. */
 EXPORT(int, hiprtcCreateProgram,

@@ -1,5 +1,6 @@
 /* C that a C++ compiler would reject or read differently. Each probe runs in a kernel and in plain host code, and the
  * two must agree. */
+#include <complex.h>
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -194,5 +195,21 @@ PROBE(control_flow_is_that_of_c, {
   total += jumped_over;
 done:
   *out++ = total, *out++ = __builtin_popcount(0xf0 + one) + 100 * __builtin_clz(one) + 10000 * __builtin_ctzl(8L * one);
+})
+
+static const double complex roots[] = {1, I, -0.5 + 2 * I};
+
+PROBE(complex_numbers_are_those_of_c, {
+  const double complex z = 3 * one - 4 * I;
+  float complex narrow = z / 8;
+  narrow *= 2.0;
+  narrow += roots[one];
+  const double complex results[] = {z * roots[2], z / roots[2],     2 / z,         1 - z,
+                                    -z + narrow,  one ? narrow : z, conj(z),       csqrt(z),
+                                    csqrt(-z),    cexp(z),          clog(z),       cpow(z, roots[2]),
+                                    csin(z),      ccos(z),          conjf(narrow), z / (1e300 * I) * 1e300};
+  for (size_t r = 0; r < sizeof results / sizeof *results; r++) *out++ = creal(results[r]), *out++ = cimag(results[r]);
+  *out++ = z, *out++ = cabs(z), *out++ = carg(z),
+  *out++ = (z == 3) + 2 * (z != narrow) + 4 * !z + 8 * (roots[one] && 1), *out++ = sizeof narrow;
 })
 // NOLINTEND

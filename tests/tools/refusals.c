@@ -51,7 +51,8 @@ Test(refusals, types_that_gpus_lack) {
   static const refusal cases[] = {
       {"", "long double wide = 1; *total += wide;", 4, "long double", "use double"},
       {"#include <math.h>", "*total += sqrtl(2);", 4, "'sqrtl' works on long double", "double"},
-      {"", "double _Complex z = 1; *total += z;", 4, "_Complex", "struct"},
+      {"", "long double _Complex z = 1;", 4, "_Complex", "double _Complex"},
+      {"#include <complex.h>", "*total += creal(ctanh(1));", 4, "'ctanh'", "cexp"},
       {"#include <tgmath.h>", "*total += sqrt(2.0);", 4, "<tgmath.h>", "<math.h>"},
       {"", "__int128 big = 1; *total += big;", 4, "__int128", "64-bit"},
       {"", "_Atomic int counter = 0; *total += counter;", 4, "_Atomic", "plain type"},

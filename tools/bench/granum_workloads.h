@@ -95,13 +95,8 @@ static void call(void *context) {
     case LAYOUT_CHANGE:
       c->posed->of.rank == 2 ? gn_deep_copy(c->output_matrix, c->matrix) : gn_deep_copy(c->output_cube, c->cube);
       break;
-    case ALLOCATION: allocate_and_free(c); break;
+    default: allocate_and_free(c);
   }
-}
-
-static void fence(void *context) {
-  (void)context;
-  gn_fence();
 }
 
 #define UPLOAD(view, source, count)          \
@@ -161,7 +156,7 @@ double RUN_WORKLOAD(problem *posed) {
   upload(&c);
   shape_arrays(&c);
   if (posed->of.task == SPARSE_PRODUCT) plan_sparse_product(&c);
-  const double time = time_calls(call, fence, &c, posed->of.task <= EMPTY_TEAMS ? QUEUED_LAUNCHES : 1);
+  const double time = time_calls(call, fence_granum, &c, posed->of.task <= EMPTY_TEAMS ? QUEUED_LAUNCHES : 1);
 
   if (posed->of.task == ALLOCATION) {
     gn_view_alloc(&c.first, "fresh", (posed->items));

@@ -9,6 +9,15 @@
 
 namespace peer {
 
+// A struct of the size of Sacado's SFad<double, 5>, which takes the same path through Kokkos's atomics.
+struct Fad {
+  double parts[FAD_PARTS];
+  KOKKOS_FUNCTION friend Fad operator+(Fad a, const Fad &b) {
+    for (int k = 0; k < FAD_PARTS; k++) a.parts[k] += b.parts[k];
+    return a;
+  }
+};
+
 template <class Space>
 struct Workloads {
   template <class Data, class... Layout>
@@ -169,6 +178,18 @@ struct Workloads {
     return time([&] { const View<double *> timed("fresh", posed->items); });
   }
 
+  template <class T>
+  static double add_atomically(problem *posed) {
+    const auto addends = upload<T>(posed->first, posed->items);
+    const auto where = upload<int>(posed->columns, posed->items);
+    const View<T *> bins("bins", posed->of.bins);
+    const auto body = KOKKOS_LAMBDA(int i) { Kokkos::atomic_add(&bins(where(i)), addends(i)); };
+    const auto call = [&] { Kokkos::parallel_for("add", Range(0, posed->items), body); };
+    call();
+    Kokkos::deep_copy(Kokkos::View<T *, Kokkos::HostSpace>(static_cast<T *>(posed->output), posed->of.bins), bins);
+    return time(call);
+  }
+
   static double run(problem *posed) {
     const int64_t n = posed->edge;
     switch (posed->of.task) {
@@ -181,6 +202,9 @@ struct Workloads {
       case BOX_SUM: return over_box(posed);
       case LAYOUT_CHANGE:
         return posed->of.rank == 2 ? change_layout<double **>(posed, n, n) : change_layout<double ***>(posed, n, n, n);
+      case ATOMIC_ADD:
+      case SCATTER_ADD: return add_atomically<double>(posed);
+      case FAD_ADD: return add_atomically<Fad>(posed);
       case ALLOCATION: return allocate(posed);
       default: return do_nothing(posed);
     }

@@ -21,21 +21,28 @@ static const char usage[] =
     "  --version   Granum's version\n";
 
 static const workload workloads[] = {
-    {"empty range launch, queued", EMPTY_RANGE, 1, 1, 1, false, false},
-    {"empty team launch, queued", EMPTY_TEAMS, 1, 1, 1, false, false},
-    {"reduce, small", SUM, 1, 1000, 1000, false, false},
-    {"reduce, large", SUM, 1, 1 << 26, 1 << 26, false, false},
-    {"triad", TRIAD, 1, 1 << 26, 1 << 26, false, false},
-    {"team y'Ax, large", BILINEAR_FORM, 2, 4096, 4096, false, false},
-    {"team y'Ax, small", BILINEAR_FORM, 2, 512, 512, false, false},
-    {"team SpMV, 27-point", SPARSE_PRODUCT, 3, 100, 100, false, false},
-    {"scan, int64", SCAN, 1, 1 << 26, 1 << 26, false, false},
-    {"scan, int32", SCAN, 1, 1 << 26, 1 << 26, true, false},
-    {"7-point stencil", STENCIL, 3, 512, 256, false, false},
-    {"box sum", BOX_SUM, 3, 512, 256, false, false},
-    {"layout change, 2-D", LAYOUT_CHANGE, 2, 8192, 8192, false, false},
-    {"layout change, 3-D", LAYOUT_CHANGE, 3, 256, 256, false, false},
-    {"allocate, zero and free", ALLOCATION, 1, 1 << 17, 1 << 17, false, false},
+    {"empty range launch, queued", EMPTY_RANGE, 1, 1, 1, false, false, 0},
+    {"empty team launch, queued", EMPTY_TEAMS, 1, 1, 1, false, false, 0},
+    {"reduce, small", SUM, 1, 1000, 1000, false, false, 0},
+    {"reduce, large", SUM, 1, 1 << 26, 1 << 26, false, false, 0},
+    {"triad", TRIAD, 1, 1 << 26, 1 << 26, false, false, 0},
+    {"team y'Ax, large", BILINEAR_FORM, 2, 4096, 4096, false, false, 0},
+    {"team y'Ax, small", BILINEAR_FORM, 2, 512, 512, false, false, 0},
+    {"team SpMV, 27-point", SPARSE_PRODUCT, 3, 100, 100, false, false, 0},
+    {"scan, int64", SCAN, 1, 1 << 26, 1 << 26, false, false, 0},
+    {"scan, int32", SCAN, 1, 1 << 26, 1 << 26, true, false, 0},
+    {"7-point stencil", STENCIL, 3, 512, 256, false, false, 0},
+    {"box sum", BOX_SUM, 3, 512, 256, false, false, 0},
+    {"layout change, 2-D", LAYOUT_CHANGE, 2, 8192, 8192, false, false, 0},
+    {"layout change, 3-D", LAYOUT_CHANGE, 3, 256, 256, false, false, 0},
+    {"allocate, zero and free", ALLOCATION, 1, 1 << 17, 1 << 17, false, false, 0},
+    {"atomic add, 1 address", ATOMIC_ADD, 1, 1 << 22, 1 << 22, false, false, 1},
+    {"atomic scatter, 1 address", SCATTER_ADD, 1, 1 << 22, 1 << 22, false, false, 1},
+    {"atomic add, 256 bins", ATOMIC_ADD, 1, 1 << 22, 1 << 22, false, false, 256},
+    {"atomic scatter, 256 bins", SCATTER_ADD, 1, 1 << 22, 1 << 22, false, false, 256},
+    {"atomic Fad<5>, 1 address", FAD_ADD, 1, 1 << 16, 1 << 18, false, false, 1},
+    {"atomic Fad<5>, 1024 bins", FAD_ADD, 1, 1 << 18, 1 << 18, false, false, 1024},
+    {"atomic add, all distinct", DISTINCT_ADD, 1, 1 << 22, 1 << 22, false, false, 0},
 };
 
 enum { SMALL_EDGE = 37, ROUND_EDGE = 32, STEADY_ROUNDS = 3, LEAST_STREAMED_BYTES = 16 << 20 };
@@ -64,6 +71,7 @@ static double time_and_check(session *run, problem *posed, double (*contender)(p
 }
 
 static double time_granum(session *run, problem *posed) {
+  if (posed->of.task >= ATOMIC_ADD) return time_and_check(run, posed, run_granum_atomics, "Granum");
   return time_and_check(run, posed, posed->of.is_narrow ? run_granum_narrow : run_granum_wide, "Granum");
 }
 
@@ -112,23 +120,25 @@ static void run_variants(session *run, workload usual, double usual_rate) {
 static void run_workload(session *run, workload chosen) {
   if (run->is_small && chosen.gpu_edge > SMALL_EDGE) chosen.gpu_edge = chosen.cpu_edge = SMALL_EDGE;
   problem posed = pose(chosen, gn_backend_is_gpu());
+  const bool has_peer = run->has_kokkos && chosen.task != DISTINCT_ADD;
   double time = INFINITY, limit = INFINITY, peer = INFINITY;
   for (int round = 0; round < run->rounds; round++) {
     time = better(time, time_granum(run, &posed));
-    limit = better(limit, run_bare_hardware(&posed));
-    if (run->has_kokkos) peer = better(peer, time_and_check(run, &posed, run_kokkos, "Kokkos"));
+    limit = better(limit, chosen.task == DISTINCT_ADD ? run_bare_atomics(&posed) : run_bare_hardware(&posed));
+    if (has_peer) peer = better(peer, time_and_check(run, &posed, run_kokkos, "Kokkos"));
   }
   const double bytes = bytes_of(&posed);
   print_row_start(chosen.name, &posed, time);
   printf(" %10.2f %7.2f", limit, limit / time);
-  if (run->has_kokkos) {
-    printf(" %10.2f %7.2f", peer, peer / time);
+  if (has_peer) printf(" %10.2f %7.2f", peer, peer / time);
+  if (has_peer && chosen.task < ATOMIC_ADD) {
     run->ratio_log_sum += log(peer / time);
     run->ratio_count++;
   }
   putchar('\n');
   release(&posed);
-  if (run->has_variants && posed.bytes_read > 0 && (run->is_small || bytes >= LEAST_STREAMED_BYTES))
+  if (run->has_variants && chosen.task < ATOMIC_ADD && posed.bytes_read > 0 &&
+      (run->is_small || bytes >= LEAST_STREAMED_BYTES))
     run_variants(run, chosen, bytes / time);
 }
 
@@ -176,7 +186,8 @@ int main(int count, char **words) {
 
   for (size_t w = 0; w < sizeof workloads / sizeof *workloads; w++)
     if (is_chosen(&run, workloads[w].name)) run_workload(&run, workloads[w]);
-  if (run.ratio_count > 0) printf("geometric mean over Kokkos: %.2f\n", exp(run.ratio_log_sum / run.ratio_count));
+  if (run.ratio_count > 0)
+    printf("geometric mean over Kokkos, without the atomics: %.2f\n", exp(run.ratio_log_sum / run.ratio_count));
   if (has_first_launches) printf("first launch: %.1f ms cold, %.2f ms from the cache\n", cold, cached);
   if (run.has_kokkos) stop_kokkos();
   return run.wrong_answers > 0;

@@ -61,13 +61,25 @@ static void connect_cells(problem *posed) {
   }
 }
 
+static void pose_histogram(problem *posed) {
+  posed->parts = posed->of.task == FAD_ADD ? FAD_PARTS : 1;
+  posed->first = random_array(posed, posed->items * posed->parts, 1);
+  posed->columns = allocate(posed->items, sizeof(int));
+  for (int64_t i = 0; i < posed->items; i++)
+    posed->columns[i] = (int)(scramble((uint64_t)i + 7) % (uint64_t)posed->of.bins);
+  posed->output = allocate(posed->of.bins * posed->parts, sizeof(double));
+  posed->bytes_read = (size_t)posed->items * ((size_t)posed->parts * sizeof(double) + sizeof(int));
+  posed->bytes_written = (size_t)(posed->of.bins * posed->parts) * sizeof(double);
+}
+
 problem pose(workload of, bool is_on_gpu) {
   problem posed = {
       .of = of, .edge = is_on_gpu ? of.gpu_edge : of.cpu_edge, .items = 1, .element_bytes = of.is_narrow ? 4 : 8};
   for (int d = 0; d < of.rank; d++) posed.items *= posed.edge;
   const size_t array_bytes = (size_t)posed.items * posed.element_bytes;
-  if (of.task == ALLOCATION) posed.bytes_written = array_bytes;
-  if (of.task == EMPTY_RANGE || of.task == EMPTY_TEAMS || of.task == ALLOCATION) return posed;
+  if (of.task == ALLOCATION || of.task == DISTINCT_ADD) posed.bytes_written = array_bytes;
+  if (of.bins) pose_histogram(&posed);
+  if (of.task == EMPTY_RANGE || of.task == EMPTY_TEAMS || of.task >= ALLOCATION) return posed;
 
   if (of.task == SPARSE_PRODUCT) connect_cells(&posed);
   posed.first = random_array(&posed, of.task == SPARSE_PRODUCT ? posed.nonzeros : posed.items, 1);
@@ -144,8 +156,20 @@ static bool is_scanned(const problem *posed) {
   return true;
 }
 
+static bool is_binned(const problem *posed) {
+  const int64_t parts = posed->parts, count = posed->of.bins * parts;
+  double *sums = allocate(count, sizeof(double));
+  for (int64_t k = 0; k < posed->items * parts; k++)
+    sums[posed->columns[k / parts] * parts + k % parts] += real_at(posed, posed->first, k);
+  int64_t right = 0;
+  while (right < count && is_close(posed, real_at(posed, posed->output, right), sums[right])) right++;
+  free(sums);
+  return right == count;
+}
+
 bool is_answered(const problem *posed) {
-  if (!posed->first) return posed->scalar == 0; /* nothing, or the sum of a fresh allocation */
+  if (!posed->first) return posed->scalar == 0; /* nothing, the sum of a fresh allocation, or a count of errors */
+  if (posed->of.bins) return is_binned(posed);
   if (!posed->output) return is_close(posed, posed->scalar, expected_scalar(posed));
   if (posed->of.task == SCAN) return is_scanned(posed);
   bool is_right = true;

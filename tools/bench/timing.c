@@ -1,14 +1,20 @@
+#include <granum/runtime.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "tools/bench/workload.h"
 
 enum { LEAST_SAMPLES = 5, MOST_SAMPLES = 20000 };
-static const double WARM_UP_SECONDS = 0.05, SAMPLING_SECONDS = 0.25;
+static const double WARM_UP_SECONDS = 0.05, SAMPLING_SECONDS = 0.25, HOPELESS_SECONDS = 2;
 
 static bool repeats = true;
 
 void stop_repeating(void) { repeats = false; }
+
+void fence_granum(void *unused) {
+  (void)unused;
+  gn_fence();
+}
 
 double seconds_now(void) {
   struct timespec now;
@@ -30,7 +36,8 @@ static double time_once(void (*call)(void *), void (*fence)(void *), void *conte
 
 double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls) {
   static double samples[MOST_SAMPLES];
-  time_once(call, fence, context, 1); /* this one may compile */
+  const double first = time_once(call, fence, context, 1); /* this one may compile */
+  if (first > HOPELESS_SECONDS) return 1e6 * time_once(call, fence, context, calls);
   if (!repeats) return 1e6 * time_once(call, fence, context, calls);
   for (const double start = seconds_now(); seconds_now() - start < WARM_UP_SECONDS;)
     time_once(call, fence, context, calls);

@@ -21,7 +21,11 @@ typedef enum task {
   STENCIL,
   BOX_SUM,
   LAYOUT_CHANGE,
-  ALLOCATION
+  ALLOCATION,
+  ATOMIC_ADD, /* the atomic tasks come last */
+  SCATTER_ADD,
+  FAD_ADD,
+  DISTINCT_ADD
 } task;
 
 typedef struct workload {
@@ -31,17 +35,18 @@ typedef struct workload {
   int64_t gpu_edge, cpu_edge; /* and this long */
   bool is_narrow;             /* float or int32_t in place of double or int64_t */
   bool has_other_layout;
+  int bins; /* that atomics add to */
 } workload;
 
-enum { QUEUED_LAUNCHES = 1000, EMPTY_LEAGUE = 16, CPU_ROWS_PER_TEAM = 256 };
+enum { QUEUED_LAUNCHES = 1000, EMPTY_LEAGUE = 16, CPU_ROWS_PER_TEAM = 256, FAD_PARTS = 6 };
 
 /* Matrices are in row-major order. Contenders copy the inputs, and write their answer to `output` or `scalar`. */
 typedef struct problem {
   workload of;
-  int64_t edge, items, nonzeros;
+  int64_t edge, items, nonzeros, parts; /* `parts` is the doubles in each addend */
   size_t element_bytes, bytes_read, bytes_written;
   void *first, *second, *third, *output;
-  int *row_starts, *columns;
+  int *row_starts, *columns; /* `columns` also says which bin each addend goes to */
   double scalar;
 } problem;
 
@@ -57,7 +62,9 @@ void release(problem *posed);
 /* Each returns microseconds per call. */
 double run_granum_wide(problem *posed);
 double run_granum_narrow(problem *posed);
+double run_granum_atomics(problem *posed);
 double run_bare_hardware(const problem *posed);
+double run_bare_atomics(problem *posed);
 
 /* False if this Kokkos has no execution space for the backend. */
 bool start_kokkos(const char *backend);
@@ -66,6 +73,7 @@ void stop_kokkos(void);
 
 /* The median time of `calls` calls and one fence, per call, in microseconds. */
 double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls);
+void fence_granum(void *unused);
 void stop_repeating(void);
 double seconds_now(void);
 

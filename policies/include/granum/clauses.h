@@ -45,8 +45,11 @@
 #define GN_DEFAULT_OPEN_LANES(...)
 #define GN_DEFAULT_CLOSE_LANES(...)
 
-/* On a GPU: attributes of the entry point, and the steps of a reduction across the grid. */
+/* On a GPU: attributes of the entry point, what a block does first and last, and the steps of a reduction across the
+ * grid. */
 #define GN_DEFAULT_ATTRIBUTE(...)
+#define GN_DEFAULT_OPEN_BLOCK(...)
+#define GN_DEFAULT_CLOSE_BLOCK(...)
 #define GN_DEFAULT_START_ROW(...)
 #define GN_DEFAULT_SHARE_ROW(...)
 #define GN_DEFAULT_DELIVER(...)

@@ -11,6 +11,10 @@
 
 typedef int64_t gn_index;
 
+/* The types of <complex.h>, each as one identifier, as views need. */
+typedef float _Complex gn_complex_float;
+typedef double _Complex gn_complex_double;
+
 enum { GN_MAX_RANK = 8 };
 
 #define GN_API __attribute__((visibility("default")))

@@ -11,7 +11,8 @@ typedef struct gn_device_source {
   int pointers;   /* how many its parameters hold; -1 if it can reach memory in other ways, or signals other threads */
   _Bool is_light; /* the body is short and has no loop */
   _Bool prints;
-  _Bool contracts; /* a * b + c may be fused */
+  _Bool uses_slots; /* see gn_target_slots */
+  _Bool contracts;  /* a * b + c may be fused */
 } gn_device_source;
 
 /* The runtime's record of what a kernel has been compiled to. */

@@ -9,7 +9,8 @@ typedef enum gn_fault_kind {
   GN_NO_FAULT,
   GN_TEAM_SCRATCH_FAULT,
   GN_THREAD_SCRATCH_FAULT,
-  GN_BOUNDS_FAULT
+  GN_BOUNDS_FAULT,
+  GN_DERIVATIVE_COUNT_FAULT
 } gn_fault_kind;
 
 enum { GN_FAULT_FILE_BYTES = 160 };
@@ -18,8 +19,8 @@ enum { GN_FAULT_FILE_BYTES = 160 };
 typedef struct gn_fault {
   gn_fault_kind kind;
 
-  const char *kernel; /* a host pointer */
-  size_t taken, stated;
+  const char *kernel;   /* a host pointer */
+  size_t taken, stated; /* bytes of scratch, or two counts of derivatives */
 
   const void *data;
   int rank, line;
@@ -36,6 +37,9 @@ typedef struct gn_mailbox {
 /* A stream's workspace starts with a counter, which each kernel leaves at zero, in a header of this size. */
 enum { GN_WORKSPACE_HEADER_BYTES = 256 };
 
+/* The locks that guard values too wide for one atomic instruction. Each has a cache line of its own. */
+enum { GN_LOCK_COUNT = 1 << 13, GN_LOCK_SPACING = 16, GN_LOCK_WORDS = GN_LOCK_COUNT * GN_LOCK_SPACING };
+
 #ifdef GN_DEVICE
 typedef unsigned long gn_lane_mask;
 
@@ -46,6 +50,9 @@ int gn_target_thread(void);
 int gn_target_block(void);
 int gn_target_blocks(void);
 char *gn_target_shared_memory(void);
+
+/* The lanes of this warp that happen to make this call together. */
+gn_lane_mask gn_target_active_lanes(void);
 
 /* All of `lanes` make these calls together. */
 unsigned gn_target_shuffle(gn_lane_mask lanes, unsigned word, int source_lane);
@@ -65,11 +72,26 @@ unsigned long gn_target_load(const void *address, size_t bytes);
 void gn_target_store(void *address, size_t bytes, unsigned long bits);
 unsigned long gn_target_swap_if(void *address, size_t bytes, unsigned long expected, unsigned long desired);
 
+/* The same on 4 or 8 bytes, returning the old bits. */
+unsigned long gn_target_exchange(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_add(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_add_real(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_and(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_or(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_xor(void *address, size_t bytes, unsigned long bits);
+unsigned long gn_target_min(void *address, size_t bytes, bool is_signed, unsigned long bits);
+unsigned long gn_target_max(void *address, size_t bytes, bool is_signed, unsigned long bits);
+
+/* Lets other threads get on, for longer after more failed attempts. */
+void gn_target_pause(int failures);
+#define gn_target_prepare_write(address) ((void)0)
+
 /* Ends the calling thread, once the launch has failed. A trap would cost the process its GPU. */
 void gn_target_stop(void);
 
-/* Holds the launch's gn_fault when bounds are checked, since any function may need it then. */
-void **gn_target_fault_slot(void);
+/* Where the entry point leaves what any function may need, if the kernel uses this or checks bounds. */
+enum { GN_FAULT_SLOT, GN_KERNEL_SLOT, GN_LOCKS_SLOT };
+GN_MARK(gn_uses_slots) void **gn_target_slots(void);
 
 /* What the check backend needs to know; on a real GPU they do nothing. */
 void gn_target_begin_iteration(int rank, ...);
@@ -102,6 +124,8 @@ void gn_target_copy(void *to, const void *from, size_t bytes);
 #define __builtin_ctzl(bits) gn_trailing_zeros(bits)
 #define __builtin_ctzll(bits) gn_trailing_zeros(bits)
 GN_INLINE int gn_trailing_zeros(unsigned long bits) { return gn_target_count_ones(~bits & (bits - 1)); }
+#else
+#include <granum/host_target.h>
 #endif
 
 GN_INLINE void gn_copy_bytes(void *to, const void *from, size_t bytes) {

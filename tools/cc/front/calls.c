@@ -5,7 +5,13 @@
 
 enum { MAX_PRINTF_VALUES = 32, MAX_SCRATCH_ALIGNMENT = 128 };
 
+void cast_if_complex(const expression *value, const type *target) {
+  if ((is_complex(value->type) || is_complex(target)) && is_arithmetic(target) && value->type->kind != target->kind)
+    wrap_tokens(value->first, value->end, format_text("((%s)(", spell_type(decayed(target))), "))");
+}
+
 void convert(parser *p, const expression *value, const type *target) {
+  cast_if_complex(value, target);
   if (target->kind != TYPE_POINTER) return;
   if (value->has_value && value->value == 0) {
     replace_tokens(value->first, value->end, "GN_NULL");

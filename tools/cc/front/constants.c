@@ -26,6 +26,19 @@ static void refuse_suffix(parser *p, const token *number) {
          number->word->spelling);
 }
 
+/* gcc's DBL_MAX is a long double literal, so those are allowed, as doubles. `I` is an imaginary literal. */
+static expression parse_floating(parser *p, expression number, const char *suffix) {
+  const char *spelling = number.first->word->spelling;
+  const bool is_imaginary = strpbrk(suffix, "ijIJ"), is_float = strpbrk(suffix, "fF");
+  if (suffix[strspn(suffix, "fFlLijIJ")]) refuse_suffix(p, number.first);
+  number.type = basic_type(is_float ? TYPE_FLOAT : TYPE_DOUBLE);
+  number.first->text = format_text("%.*s%s", (int)(suffix - spelling), spelling, is_float ? "f" : "");
+  if (!is_imaginary) return number;
+  number.first->text = format_text("GN_MAKE_COMPLEX(%s, %s)", is_float ? "0.0f" : "0.0", number.first->text);
+  number.type = complex_of(number.type);
+  return number;
+}
+
 expression parse_number(parser *p) {
   token *number = p->at++;
   const char *spelling = number->word->spelling;
@@ -34,11 +47,7 @@ expression parse_number(parser *p) {
   char *suffix = NULL;
   if (strpbrk(spelling, base_letter == 'x' ? ".pP" : ".eE")) {
     strtod(spelling, &suffix);
-    if (strlen(suffix) > 1 || !strchr("fFlL", *suffix)) refuse_suffix(p, number);
-    result.type = basic_type(tolower((unsigned char)*suffix) == 'f' ? TYPE_FLOAT : TYPE_DOUBLE);
-    /* gcc's DBL_MAX is a long double literal, so those are allowed. */
-    if (tolower((unsigned char)*suffix) == 'l') number->text = copy_text(spelling, (size_t)(suffix - spelling));
-    return result;
+    return parse_floating(p, result, suffix);
   }
   const unsigned long value = base_letter == 'b' ? strtoul(spelling + 2, &suffix, 2) : strtoul(spelling, &suffix, 0);
   if (suffix[strspn(suffix, "uUlL")]) refuse_suffix(p, number);

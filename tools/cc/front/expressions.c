@@ -128,11 +128,22 @@ static expression apply_prefix(parser *p, token *operation, expression operand) 
                      other, operand, negates ? other.type : promoted(operand.type));
 }
 
+static expression parse_complex_part(parser *p) {
+  token *first = p->at++;
+  const expression whole = parse_cast(p);
+  if (!is_complex(whole.type)) give_up(p, "what precedes is not a complex number");
+  first->text = is_token(first, "__real__") ? "GN_REAL_PART" : "GN_IMAGINARY_PART";
+  wrap_tokens(whole.first, whole.end, "(", ")");
+  return ending_here(p, first, qualified(real_part_of(whole.type), whole.type->qualifiers));
+}
+
 static expression parse_unary(parser *p) {
   descend(p);
   expression result;
   if (is_at(p, "sizeof") || is_at(p, "_Alignof")) {
     result = parse_measure(p);
+  } else if (is_at(p, "__real__") || is_at(p, "__imag__")) {
+    result = parse_complex_part(p);
   } else if (p->at->word->kind == TOKEN_PUNCTUATOR && is_among(p->at->word->spelling, "* & - + ! ~ ++ -- ")) {
     token *operation = p->at++;
     result = apply_prefix(p, operation, parse_cast(p));
@@ -177,15 +188,20 @@ static int precedence_of(const token *at) {
   return 0;
 }
 
-/* Gives a null pointer constant the type of the pointer beside it. */
-static void match_nulls(parser *p, const expression *a, const expression *b) {
+/* Gives a null pointer constant the type of the pointer beside it, and complex numbers their common type. */
+static void match_operands(parser *p, const expression *a, const expression *b) {
+  if (is_arithmetic(a->type) && is_arithmetic(b->type)) {
+    cast_if_complex(a, common_type(a->type, b->type));
+    cast_if_complex(b, common_type(a->type, b->type));
+    return;
+  }
   if (a->has_value && !b->has_value) convert(p, a, decayed(b->type));
   if (b->has_value && !a->has_value) convert(p, b, decayed(a->type));
 }
 
 static const type *type_of_binary(parser *p, const token *operation, const expression *left, const expression *right) {
   const char *spelling = operation->word->spelling;
-  if (is_among(spelling, "== != ")) match_nulls(p, left, right);
+  if (is_among(spelling, "== != ")) match_operands(p, left, right);
   if (is_among(spelling, "|| && == != < > <= >= ")) return basic_type(TYPE_INT);
   if (is_among(spelling, "<< >> ")) return promoted(left->type);
   const type *a = decayed(left->type), *b = decayed(right->type);
@@ -226,7 +242,7 @@ expression parse_conditional(parser *p) {
   p->nesting--;
 
   expression result = ending_here(p, condition.first, type_of_choice(&first, &second));
-  match_nulls(p, &first, &second);
+  match_operands(p, &first, &second);
   const expression *chosen = condition.value ? &first : &second;
   result.is_constant = condition.is_constant && first.is_constant && second.is_constant;
   result.has_value = result.is_constant && condition.has_value && chosen->has_value && is_integer(result.type);

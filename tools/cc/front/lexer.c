@@ -11,7 +11,8 @@ static const char specifiers[] =
     "const volatile restrict _Atomic typedef extern static auto register _Thread_local inline _Noreturn _Alignas "
     "__attribute__ ";
 static const char keywords[] =
-    "if else while do for switch case default break continue return goto sizeof _Alignof _Generic _Static_assert asm ";
+    "if else while do for switch case default break continue return goto sizeof _Alignof _Generic _Static_assert asm "
+    "__real__ __imag__ ";
 
 static const char *const synonyms[][2] = {{"__restrict", "restrict"},
                                           {"__restrict__", "restrict"},

@@ -47,6 +47,9 @@ const char *explain_missing_function(const symbol *function) {
   const char *name = function->name->spelling;
   if (is_math_function(name, "l") || starts_with(name, "nexttoward"))
     return format_text("'%s' works on long double, which GPUs lack; call a function on double", name);
+  if (is_complex(function->type->base) && function->declared_at->is_in_system_header)
+    return format_text("'%s' is not among the complex functions that kernels have; write it with cexp, clog and csqrt",
+                       name);
   if (function->declared_at->is_in_system_header || starts_with(name, "gn_") || is_launcher(function))
     return format_text(
         "'%s' runs only on the host; call it outside the kernel, or give the kernel a host_only() clause", name);

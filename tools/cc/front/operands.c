@@ -111,11 +111,21 @@ static void refuse_tgmath(parser *p, const token *at) {
 
 static expression use_symbol(parser *p, token *name, symbol *named);
 
+static expression parse_complex(parser *p, token *first) {
+  first->text = "GN_MAKE_COMPLEX";
+  const type *part = parse_assignment(p).type;
+  expect(p, ",");
+  parse_assignment(p);
+  expect(p, ")");
+  return spanning(p, first, complex_of(part));
+}
+
 static expression parse_built_in(parser *p) {
   token *first = p->at++;
   const char *name = first->word->spelling + strlen("__builtin_");
   if (is_among(name, "inf inff infl huge_val huge_valf huge_vall nan nanf nanl "))
     return parse_special_value(p, first, name);
+  if (same_text(name, "complex") && accept(p, "(")) return parse_complex(p, first);
   if (same_text(name, "offsetof") && accept(p, "(")) return parse_offsetof(p, first);
   if (same_text(name, "types_compatible_p") && accept(p, "(")) return parse_types_compatible(p, first);
 
@@ -140,6 +150,7 @@ static expression use_symbol(parser *p, token *name, symbol *named) {
   expression result = spanning(p, name, named->type);
   result.is_constant = named->is_constant;
   if (named->kind == SYMBOL_FUNCTION) result.function = named;
+  if (named->marks & MARK_USES_SLOTS) p->found.deeds |= DOES_USE_SLOTS;
   if (named->marks & MARK_SIGNALS) p->found.deeds |= DOES_SIGNAL;
   if (named->marks & MARK_REDUCTION && p->around.is_vector_loop)
     refuse(p, name,

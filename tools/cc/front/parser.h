@@ -22,7 +22,8 @@ enum {
   MARK_ALWAYS_INLINE = 1 << 9,
   MARK_NO_INLINE = 1 << 10,
   MARK_GNU_INLINE = 1 << 11,
-  MARK_DIAGNOSTIC = 1 << 12 /* it runs only when bounds are checked, so it says nothing about the kernel */
+  MARK_BOUNDS_CHECK = 1 << 12, /* it runs only when bounds are checked, so it says nothing about the kernel */
+  MARK_USES_SLOTS = 1 << 13
 };
 
 /* What a declaration does, that the runtime wants to know of the kernels that reach it. */
@@ -32,7 +33,8 @@ enum {
   DOES_SIGNAL = 4,
   DOES_PRINT = 8,
   DOES_CALL_INDIRECTLY = 16,
-  DOES_TAKE_SCRATCH = 32
+  DOES_TAKE_SCRATCH = 32,
+  DOES_USE_SLOTS = 64
 };
 
 typedef struct problem {
@@ -192,5 +194,6 @@ expression fold_to(parser *p, token *first, type_kind kind, long value);
 
 /* Makes the conversion that C would make in an assignment, where C++ would not. */
 void convert(parser *p, const expression *value, const type *target);
+void cast_if_complex(const expression *value, const type *target);
 
 #endif

@@ -51,7 +51,7 @@ static void visit(walk *through, symbol *visited) {
   definition *defined = visited->definition;
   if (!defined) return; /* a struct that is only declared */
   if (defined->body && !defined->body_end) parse_function_body(through->parser, visited);
-  if (!(visited->marks & MARK_DIAGNOSTIC)) through->deeds |= defined->found.deeds;
+  if (!(visited->marks & MARK_BOUNDS_CHECK)) through->deeds |= defined->found.deeds;
   if (defined->found.scratch_alignment > through->scratch_alignment)
     through->scratch_alignment = defined->found.scratch_alignment;
 

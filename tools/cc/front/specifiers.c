@@ -8,12 +8,13 @@ enum { LARGEST_ALIGNMENT = 16 };
 static const struct {
   const char *name;
   unsigned mark;
-} marking_attributes[] = {
-    {"gn_entry", MARK_ENTRY},           {"gn_host_only", MARK_HOST_ONLY},         {"gn_fixed", MARK_FIXED},
-    {"gn_reduction", MARK_REDUCTION},   {"gn_split_loop", MARK_SPLIT_LOOP},       {"gn_vector_loop", MARK_VECTOR_LOOP},
-    {"gn_once_block", MARK_ONCE_BLOCK}, {"gn_takes_scratch", MARK_TAKES_SCRATCH}, {"gn_signals", MARK_SIGNALS},
-    {"gn_diagnostic", MARK_DIAGNOSTIC}, {"always_inline", MARK_ALWAYS_INLINE},    {"noinline", MARK_NO_INLINE},
-    {"gnu_inline", MARK_GNU_INLINE}};
+} marking_attributes[] = {{"gn_entry", MARK_ENTRY},           {"gn_host_only", MARK_HOST_ONLY},
+                          {"gn_fixed", MARK_FIXED},           {"gn_reduction", MARK_REDUCTION},
+                          {"gn_split_loop", MARK_SPLIT_LOOP}, {"gn_vector_loop", MARK_VECTOR_LOOP},
+                          {"gn_once_block", MARK_ONCE_BLOCK}, {"gn_takes_scratch", MARK_TAKES_SCRATCH},
+                          {"gn_signals", MARK_SIGNALS},       {"gn_bounds_check", MARK_BOUNDS_CHECK},
+                          {"gn_uses_slots", MARK_USES_SLOTS}, {"always_inline", MARK_ALWAYS_INLINE},
+                          {"noinline", MARK_NO_INLINE},       {"gnu_inline", MARK_GNU_INLINE}};
 
 static const char refused_attributes[] =
     "packed vector_size ext_vector_type mode cleanup transparent_union scalar_storage_order ms_struct overloadable "
@@ -113,7 +114,7 @@ static const type *parse_typeof(parser *p) {
 /* The keywords that together name an arithmetic type. */
 typedef struct type_words {
   const token *first;
-  const char *noun;
+  token *noun;
   int longs;
   bool is_short, is_signed, is_unsigned, is_complex;
 } type_words;
@@ -122,12 +123,13 @@ static bool accept_type_word(parser *p, type_words *words) {
   const char *spelling = p->at->word->spelling;
   if (!is_among(spelling, "int long unsigned char double float void short signed _Bool _Complex __int128 "))
     return false;
-  if (is_among(spelling, "char double float void _Bool __int128 ")) words->noun = spelling;
+  if (is_among(spelling, "char double float void _Bool __int128 ")) words->noun = p->at;
   if (is_at(p, "_Bool")) p->at->text = "GN_BOOL";
   words->longs += is_at(p, "long");
   words->is_short |= is_at(p, "short");
   words->is_signed |= is_at(p, "signed");
   words->is_unsigned |= is_at(p, "unsigned");
+  if (is_at(p, "_Complex")) p->at->text = "";
   words->is_complex |= is_at(p, "_Complex");
   if (!words->first) words->first = p->at;
   p->at++;
@@ -135,9 +137,14 @@ static bool accept_type_word(parser *p, type_words *words) {
 }
 
 static type_kind kind_named_by(parser *p, const type_words *words) {
-  const char *noun = words->noun;
+  const char *noun = words->noun ? words->noun->word->spelling : NULL;
+  if (words->is_complex && noun && !words->longs && is_among(noun, "float double ")) {
+    const type *whole = complex_of(basic_type(same_text(noun, "float") ? TYPE_FLOAT : TYPE_DOUBLE));
+    words->noun->text = spell_type(whole);
+    return whole->kind;
+  }
   if (words->is_complex) {
-    refuse(p, words->first, "_Complex does not exist on a GPU; use a struct with a real and an imaginary part");
+    refuse(p, words->first, "this _Complex type does not exist on a GPU; use float _Complex or double _Complex");
     return TYPE_FOREIGN;
   }
   if (!noun)

@@ -17,7 +17,7 @@ static const reach *measure(const symbol *function, int depth) {
   known->weight = defined->body ? saturated(defined->body_end - defined->body) : LIBRARY_CALL_TOKENS;
   known->scratch_takes = (function->marks & MARK_TAKES_SCRATCH) != 0;
   for (const reference *use = defined->found.references; use; use = use->next) {
-    if (use->symbol->kind != SYMBOL_FUNCTION || use->symbol->marks & MARK_DIAGNOSTIC) continue;
+    if (use->symbol->kind != SYMBOL_FUNCTION || use->symbol->marks & MARK_BOUNDS_CHECK) continue;
     const reach *callee = measure(use->symbol, depth + 1);
     known->weight = saturated(known->weight + callee->weight);
     known->scratch_takes =
@@ -63,5 +63,6 @@ gn_device_source traits_of(const walk *through, const symbol *body) {
       .scratch_alignment = through->scratch_alignment > 1 ? (int)through->scratch_alignment : 1,
       .pointers = pointers >= MAX_POINTERS || deeds & (DOES_FORGE_POINTERS | DOES_SIGNAL) ? -1 : (int)pointers,
       .is_light = !(deeds & (DOES_LOOP | DOES_PRINT)) && measured->weight <= MAX_LIGHT_TOKENS,
+      .uses_slots = deeds & DOES_USE_SLOTS,
       .prints = deeds & DOES_PRINT};
 }

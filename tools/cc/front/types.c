@@ -22,6 +22,8 @@ static const struct {
     {{.kind = TYPE_UNSIGNED_LONG_LONG}, "unsigned long long", 8},
     {{.kind = TYPE_FLOAT}, "float", 4},
     {{.kind = TYPE_DOUBLE}, "double", 8},
+    {{.kind = TYPE_COMPLEX_FLOAT}, "GN_COMPLEX(float)", 8},
+    {{.kind = TYPE_COMPLEX_DOUBLE}, "GN_COMPLEX(double)", 16},
     {{.kind = TYPE_FOREIGN}, "long double", UNKNOWN},
 };
 
@@ -49,7 +51,14 @@ const type *qualified(const type *plain, unsigned qualifiers) {
 }
 
 bool is_integer(const type *t) { return t->kind >= TYPE_BOOL && t->kind <= TYPE_UNSIGNED_LONG_LONG; }
-bool is_arithmetic(const type *t) { return t->kind >= TYPE_BOOL && t->kind <= TYPE_DOUBLE; }
+bool is_arithmetic(const type *t) { return t->kind >= TYPE_BOOL && t->kind <= TYPE_COMPLEX_DOUBLE; }
+bool is_complex(const type *t) { return t->kind == TYPE_COMPLEX_FLOAT || t->kind == TYPE_COMPLEX_DOUBLE; }
+const type *complex_of(const type *real) {
+  return basic_type(real->kind == TYPE_FLOAT ? TYPE_COMPLEX_FLOAT : TYPE_COMPLEX_DOUBLE);
+}
+const type *real_part_of(const type *whole) {
+  return basic_type(whole->kind == TYPE_COMPLEX_FLOAT ? TYPE_FLOAT : TYPE_DOUBLE);
+}
 bool is_aggregate(const type *t) { return t->kind == TYPE_ARRAY || t->kind == TYPE_RECORD; }
 
 bool is_signed(const type *t) {
@@ -77,6 +86,7 @@ const type *common_type(const type *a, const type *b) {
   a = promoted(a);
   b = promoted(b);
   const type *higher = a->kind > b->kind ? a : b, *lower = a->kind > b->kind ? b : a;
+  if (higher->kind == TYPE_COMPLEX_FLOAT && lower->kind == TYPE_DOUBLE) return basic_type(TYPE_COMPLEX_DOUBLE);
   return higher->kind == TYPE_LONG_LONG && lower->kind == TYPE_UNSIGNED_LONG ? basic_type(TYPE_UNSIGNED_LONG_LONG)
                                                                              : higher;
 }
@@ -113,6 +123,7 @@ long size_of(const type *t) {
 long alignment_of(const type *t) {
   if (t->alignment) return t->alignment;
   if (t->kind == TYPE_ARRAY) return alignment_of(t->base);
+  if (is_complex(t)) return size_of(real_part_of(t));
   const long alignment = t->kind == TYPE_RECORD ? t->record->alignment : size_of(t);
   return alignment > 0 ? alignment : 1;
 }

@@ -21,6 +21,8 @@ typedef enum type_kind {
   TYPE_UNSIGNED_LONG_LONG,
   TYPE_FLOAT,
   TYPE_DOUBLE,
+  TYPE_COMPLEX_FLOAT,
+  TYPE_COMPLEX_DOUBLE,
   TYPE_FOREIGN, /* one that GPUs lack, such as long double */
   TYPE_POINTER,
   TYPE_ARRAY,
@@ -67,6 +69,12 @@ type *copy_type(const type *original);
 
 bool is_integer(const type *t);
 bool is_arithmetic(const type *t);
+bool is_complex(const type *t);
+
+/* Between float and double and their complex types. */
+const type *complex_of(const type *real);
+const type *real_part_of(const type *whole);
+
 bool is_signed(const type *t);
 bool is_aggregate(const type *t);
 bool is_read_only(const type *t);

@@ -86,8 +86,8 @@ GN_INLINE bool gn_slice_fits(gn_slice slice, gn_index extent) {
 
 #ifdef GN_DEVICE
 /* Reports a slice that does not fit by the end of it that lies outside. */
-GN_INLINE GN_MARK(gn_diagnostic) void gn_check_slices(const void *data, const gn_index *extent, int rank,
-                                                      gn_slices slices) {
+GN_INLINE GN_MARK(gn_bounds_check) void gn_check_slices(const void *data, const gn_index *extent, int rank,
+                                                        gn_slices slices) {
   gn_extents extents, at;
   bool all_fit = true;
   for (int d = 0; d < rank; d++) {

@@ -35,6 +35,8 @@ GN_DECLARE_VIEWS(bool);
 GN_DECLARE_VIEWS(char);
 GN_DECLARE_VIEWS(float);
 GN_DECLARE_VIEWS(double);
+GN_DECLARE_VIEWS(gn_complex_float);
+GN_DECLARE_VIEWS(gn_complex_double);
 GN_DECLARE_VIEWS(int8_t);
 GN_DECLARE_VIEWS(uint8_t);
 GN_DECLARE_VIEWS(short);
@@ -105,11 +107,12 @@ typedef struct gn_extents {
 } gn_extents;
 
 #ifdef GN_DEVICE
-static GN_MARK(gn_diagnostic)
+static GN_MARK(gn_bounds_check)
     __attribute__((noinline)) void gn_report_bounds(const void *data, gn_extents extents, int rank, gn_extents at,
                                                     const char *file, int line) {
-  gn_fault *fault = *gn_target_fault_slot();
+  gn_fault *fault = gn_target_slots()[GN_FAULT_SLOT];
   if (gn_claim_fault(fault, GN_BOUNDS_FAULT)) {
+    fault->kernel = gn_target_slots()[GN_KERNEL_SLOT];
     fault->data = data;
     fault->rank = rank;
     fault->line = line;
@@ -125,7 +128,7 @@ static GN_MARK(gn_diagnostic)
   gn_stop_after_fault();
 }
 
-GN_INLINE GN_MARK(gn_diagnostic)
+GN_INLINE GN_MARK(gn_bounds_check)
 gn_index gn_checked_offset(const void *data, const gn_index *extent, const gn_index *stride, int rank, gn_extents at,
                            const char *file, int line) {
   gn_extents extents;

@@ -10,6 +10,7 @@ typedef struct gn_alloc_options {
   gn_extents extents;
   gn_layout layout; /* by default left on a GPU backend and right on a CPU */
   gn_space space;
+  bool last_is_fastest;         /* whatever the layout; it keeps the parts of a vector or a Fad number together */
   bool padded;                  /* start each line of the fastest dimension on a multiple of 128 bytes */
   gn_index stride[GN_MAX_RANK]; /* in place of a layout */
   bool uninitialized;

@@ -24,6 +24,13 @@ typedef struct gn_part {
   gn_team team;
 } gn_part;
 
+/* Where the running kernel keeps the rows that each belong to one thread. */
+typedef struct gn_address_range {
+  uintptr_t begin;
+  size_t bytes;
+} gn_address_range;
+GN_API extern _Thread_local gn_address_range gn_private_rows;
+
 typedef void gn_worker(const gn_part *part);
 
 typedef struct gn_launch gn_launch;

@@ -17,6 +17,7 @@ typedef struct gn_group {
 } gn_group;
 
 GN_INLINE gn_group gn_whole_block(void) { return (gn_group){gn_jit_block_threads, 1}; }
+GN_INLINE gn_group gn_one_warp(void) { return (gn_group){gn_jit_warp_size, 1}; }
 GN_INLINE int gn_warp_index(void) { return (int)((unsigned)gn_target_thread() / gn_jit_warp_size); }
 GN_INLINE int gn_warp_lane(void) { return (int)((unsigned)gn_target_thread() % gn_jit_warp_size); }
 GN_INLINE int gn_group_rank(gn_group group) {

@@ -12,6 +12,8 @@ enum { GN_EXCHANGE_BYTES = GN_MAX_REDUCED_BYTES };
 typedef struct gn_grid {
   char *workspace; /* its header, then a slot of totals for each block, or a scan's records */
   gn_mailbox *mailbox;
+  const char *kernel; /* its name, on the host */
+  unsigned *locks;
   char *rows; /* array reductions: a row for each block, then one for each thread unless those are in shared memory */
   size_t row_bytes;
   unsigned sequence; /* to post in the mailbox after the results; 0 if the host is not waiting */
@@ -50,7 +52,6 @@ typedef struct gn_scratch_plan {
 typedef struct gn_team_grid {
   gn_grid common;
   gn_index league_size;
-  const char *kernel;
   char *global_scratch;
   size_t global_scratch_stride;
   gn_scratch_plan scratch[2]; /* the team's, then the thread's */

@@ -5,6 +5,17 @@
 
 #include <granum/gpu/scan.h>
 
+extern const int gn_jit_fills_slots;
+
+/* Every thread would write the same, so it looks first. Launches on two streams may overwrite each other's, and then a
+ * fault is reported on the wrong one of them. */
+GN_INLINE void gn_fill_slots(const gn_grid *grid) {
+  void **const slots = gn_target_slots();
+  if (slots[GN_FAULT_SLOT] != &grid->mailbox->fault) slots[GN_FAULT_SLOT] = &grid->mailbox->fault;
+  if (slots[GN_KERNEL_SLOT] != grid->kernel) slots[GN_KERNEL_SLOT] = (char *)grid->kernel;
+  if (slots[GN_LOCKS_SLOT] != grid->locks) slots[GN_LOCKS_SLOT] = grid->locks;
+}
+
 #define GN_BODY GN_INLINE void
 
 #define GN_BACKEND_KERNEL(name, policy, pattern, indices, ...) GN_##pattern##_ENTRY(name, indices, __VA_ARGS__)
@@ -17,17 +28,19 @@
   name##_gn_start(&gn_totals);     \
   GN_CLAUSES(START_ROW, ~, __VA_ARGS__)
 
-#define GN_ENTRY_LOCALS(name, ...)                                                \
-  const name##_gn_arguments gn_arguments = *gn_passed;                            \
-  const gn_grid *const gn_common = &gn_launch->common;                            \
-  char *const gn_row = gn_row_of_thread(gn_common);                               \
-  if (gn_jit_checks_bounds) *gn_target_fault_slot() = &gn_common->mailbox->fault; \
-  name##_gn_totals gn_totals;                                                     \
+#define GN_ENTRY_LOCALS(name, ...)                     \
+  const name##_gn_arguments gn_arguments = *gn_passed; \
+  const gn_grid *const gn_common = &gn_launch->common; \
+  char *const gn_row = gn_row_of_thread(gn_common);    \
+  if (gn_jit_fills_slots) gn_fill_slots(gn_common);    \
+  GN_CLAUSES(OPEN_BLOCK, ~, __VA_ARGS__)               \
+  name##_gn_totals gn_totals;                          \
   GN_START_TOTALS(name, __VA_ARGS__)
 
 #define GN_TOTALS_BYTES(name) offsetof(name##_gn_totals, gn_end)
 
 #define GN_FINISH_TOTALS(name, ...)                                                                         \
+  GN_CLAUSES(CLOSE_BLOCK, ~, __VA_ARGS__)                                                                   \
   if (!GN_TOTALS_BYTES(name) && !gn_jit_has_rows) return;                                                   \
   GN_CLAUSES(SHARE_ROW, ~, __VA_ARGS__)                                                                     \
   if (!gn_join_grid(gn_common, &gn_totals, GN_TOTALS_BYTES(name), name##_gn_start, name##_gn_join)) return; \

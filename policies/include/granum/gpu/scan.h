@@ -39,8 +39,6 @@ GN_INLINE unsigned gn_peek(unsigned long *record, void *value, size_t bytes) {
   return state;
 }
 
-GN_INLINE gn_group gn_one_warp(void) { return (gn_group){gn_jit_warp_size, 1}; }
-
 /* The sum of the tiles before this one in its group. */
 GN_INLINE void gn_sum_earlier_tiles(const gn_index_grid *grid, gn_scanner scanner, gn_index tile, void *sum) {
   const int earlier = (int)((size_t)tile % gn_jit_warp_size), lane = gn_warp_lane();

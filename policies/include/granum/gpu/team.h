@@ -67,7 +67,7 @@ GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per
   if (!gn_scratch_advance(scratch, bytes, alignment, &piece)) {
     gn_fault *fault = &team.member->grid->common.mailbox->fault;
     if (gn_claim_fault(fault, per_thread ? GN_THREAD_SCRATCH_FAULT : GN_TEAM_SCRATCH_FAULT)) {
-      fault->kernel = team.member->grid->kernel;
+      fault->kernel = team.member->grid->common.kernel;
       fault->taken = scratch->taken;
       fault->stated = scratch->stated;
     }

@@ -1,0 +1,76 @@
+/* Atomic operations on Fad numbers. Each is atomic over the whole number, and any may be mixed on one. For each of add,
+ * sub, mul, div, max and min:
+ *
+ *   gn_fad_atomic_OP(target, x)   gn_fad_atomic_fetch_OP(old, target, x)   gn_fad_atomic_OP_fetch(updated, target, x)
+ */
+#ifndef GRANUM_FAD_ATOMICS_H
+#define GRANUM_FAD_ATOMICS_H
+
+#include <granum/fad.h>
+
+typedef void gn_fad_function(gn_fad result, gn_fad a, gn_fad b);
+
+typedef struct gn_fad_update {
+  gn_fad_function *function;
+  gn_atomic_result returned;
+  gn_fad result, target, operand;
+} gn_fad_update;
+
+static inline void gn_fad_update_in_place(void *context) {
+  const gn_fad_update *update = context;
+  if (update->returned == GN_OLD_VALUE) gn_fad_copy(update->result, update->target);
+  update->function(update->target, update->target, update->operand);
+  if (update->returned == GN_NEW_VALUE) gn_fad_copy(update->result, update->target);
+}
+
+#ifdef GN_DEVICE
+typedef struct gn_fad_addition {
+  gn_fad target, operand;
+  double sign;
+} gn_fad_addition;
+
+static inline void gn_fad_add_parts(void *context) {
+  const gn_fad_addition *addition = context;
+  const gn_fad target = addition->target, operand = addition->operand;
+  for (int k = 0; k < operand.capacity && k < gn_fad_count(operand); k++)
+    gn_add_real(&target.derivatives[k * target.stride], sizeof(double),
+                addition->sign * operand.derivatives[k * operand.stride]);
+  if (gn_lane_among(target.lanes) == 0)
+    gn_add_real(target.value, sizeof(double), addition->sign * gn_fad_value(operand));
+}
+#endif
+
+/* `sign` is that of an addition or subtraction, or 0. Those that return nothing commute, so on a GPU they overlap. */
+GN_INLINE void gn_fad_update_atomically(gn_fad_update update, GN_UNUSED int sign) {
+#ifdef GN_DEVICE
+  if (sign && update.returned == GN_NO_VALUE && !update.target.own_count) {
+    gn_fad_addition addition = {update.target, update.operand, sign};
+    if (!gn_fad_accepts(update.target, 0, gn_fad_count(update.operand))) addition.operand = gn_fad_constant(0);
+    gn_run_shared(update.target.value, update.target.lanes, gn_fad_add_parts, &addition);
+    return;
+  }
+#else
+  gn_target_prepare_write(update.target.derivatives);
+#endif
+  gn_run_exclusively(update.target.value, update.target.lanes, gn_fad_update_in_place, &update);
+}
+
+#define GN_DEFINE_FAD_ATOMICS(name, sign)                                                                       \
+  static inline void gn_fad_function_##name(gn_fad result, gn_fad a, gn_fad b) { gn_fad_##name(result, a, b); } \
+  GN_INLINE void gn_fad_atomic_##name(gn_fad target, gn_fad x) {                                                \
+    gn_fad_update_atomically((gn_fad_update){gn_fad_function_##name, GN_NO_VALUE, target, target, x}, sign);    \
+  }                                                                                                             \
+  GN_INLINE void gn_fad_atomic_fetch_##name(gn_fad old, gn_fad target, gn_fad x) {                              \
+    gn_fad_update_atomically((gn_fad_update){gn_fad_function_##name, GN_OLD_VALUE, old, target, x}, sign);      \
+  }                                                                                                             \
+  GN_INLINE void gn_fad_atomic_##name##_fetch(gn_fad updated, gn_fad target, gn_fad x) {                        \
+    gn_fad_update_atomically((gn_fad_update){gn_fad_function_##name, GN_NEW_VALUE, updated, target, x}, sign);  \
+  }
+GN_DEFINE_FAD_ATOMICS(add, 1)
+GN_DEFINE_FAD_ATOMICS(sub, -1)
+GN_DEFINE_FAD_ATOMICS(mul, 0)
+GN_DEFINE_FAD_ATOMICS(div, 0)
+GN_DEFINE_FAD_ATOMICS(max, 0)
+GN_DEFINE_FAD_ATOMICS(min, 0)
+
+#endif
