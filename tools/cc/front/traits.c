@@ -5,7 +5,7 @@ enum { MAX_LIGHT_TOKENS = 3000, LIBRARY_CALL_TOKENS = 200, MAX_CALL_DEPTH = 1000
 
 static long saturated(long count) { return count < GN_UNBOUNDED_TAKES ? count : GN_UNBOUNDED_TAKES; }
 
-/* Counts tokens and pieces of scratch as if every call were inlined. Recursion makes both unbounded. */
+/* Counts tokens and pieces of scratch as if every call were inlined. A loop or recursion makes them unbounded. */
 static const reach *measure(const symbol *function, int depth) {
   static const reach unbounded = {.weight = GN_UNBOUNDED_TAKES, .scratch_takes = GN_UNBOUNDED_TAKES};
   reach *known = function->reach;
@@ -14,12 +14,14 @@ static const reach *measure(const symbol *function, int depth) {
 
   const definition *defined = function->definition;
   known->is_being_measured = true;
-  known->weight = defined->body ? saturated(defined->body_end - defined->body) : LIBRARY_CALL_TOKENS;
+  known->weight = !defined->body || defined->found.deeds & DOES_LOOP ? GN_UNBOUNDED_TAKES : saturated(defined->body_end - defined->body);
   known->scratch_takes = (function->marks & MARK_TAKES_SCRATCH) != 0;
   for (const reference *use = defined->found.references; use; use = use->next) {
     if (use->symbol->kind != SYMBOL_FUNCTION || use->symbol->marks & MARK_BOUNDS_CHECK) continue;
     const reach *callee = measure(use->symbol, depth + 1);
-    known->weight = saturated(known->weight + callee->weight);
+    /* The loops in Granum's own functions mostly fold away, or rarely go round. */
+    const bool is_library = !use->symbol->definition || !use->symbol->definition->body || starts_with(use->symbol->name->spelling, "gn_");
+    known->weight = saturated(known->weight + (is_library && callee->weight > LIBRARY_CALL_TOKENS ? LIBRARY_CALL_TOKENS : callee->weight));
     known->scratch_takes =
         saturated(known->scratch_takes + callee->scratch_takes * (use->is_in_loop ? GN_UNBOUNDED_TAKES : 1));
   }
@@ -62,7 +64,7 @@ gn_device_source traits_of(const walk *through, const symbol *body) {
       .scratch_takes = deeds & DOES_TAKE_SCRATCH ? (int)takes : 0,
       .scratch_alignment = through->scratch_alignment > 1 ? (int)through->scratch_alignment : 1,
       .pointers = pointers >= MAX_POINTERS || deeds & (DOES_FORGE_POINTERS | DOES_SIGNAL) ? -1 : (int)pointers,
-      .is_light = !(deeds & (DOES_LOOP | DOES_PRINT)) && measured->weight <= MAX_LIGHT_TOKENS,
+      .is_light = !(deeds & DOES_PRINT) && measured->weight <= MAX_LIGHT_TOKENS,
       .uses_slots = deeds & DOES_USE_SLOTS,
       .prints = deeds & DOES_PRINT};
 }

@@ -27,11 +27,13 @@ static inline void gn_fad_update_in_place(void *context) {
 typedef struct gn_fad_addition {
   gn_fad target, operand;
   double sign;
+  bool is_accepted;
 } gn_fad_addition;
 
 static inline void gn_fad_add_parts(void *context) {
   const gn_fad_addition *addition = context;
   const gn_fad target = addition->target, operand = addition->operand;
+  if (!addition->is_accepted) return;
   for (int k = 0; k < operand.capacity && k < gn_fad_count(operand); k++)
     gn_add_real(&target.derivatives[k * target.stride], sizeof(double),
                 addition->sign * operand.derivatives[k * operand.stride]);
@@ -44,8 +46,7 @@ static inline void gn_fad_add_parts(void *context) {
 GN_INLINE void gn_fad_update_atomically(gn_fad_update update, GN_UNUSED int sign) {
 #ifdef GN_DEVICE
   if (sign && update.returned == GN_NO_VALUE && !update.target.own_count) {
-    gn_fad_addition addition = {update.target, update.operand, sign};
-    if (!gn_fad_accepts(update.target, 0, gn_fad_count(update.operand))) addition.operand = gn_fad_constant(0);
+    gn_fad_addition addition = {update.target, update.operand, sign, gn_fad_accepts(update.target, 0, gn_fad_count(update.operand))};
     gn_run_shared(update.target.value, update.target.lanes, gn_fad_add_parts, &addition);
     return;
   }
