@@ -65,23 +65,31 @@ void gn_threads_run(int threads, gn_thread_job *job, void *context) {
   }
 }
 
-void gn_threads_pause(unsigned *spins) {
-  if (++*spins > SPINS_BEFORE_YIELD) {
-    sched_yield();
-    return;
-  }
+static void relax(void) {
 #ifdef __x86_64__
   __builtin_ia32_pause();
 #endif
 }
 
+void gn_threads_pause(unsigned *spins) {
+  if (++*spins > SPINS_BEFORE_YIELD)
+    sched_yield();
+  else
+    relax();
+}
+
 unsigned gn_host_locks[GN_LOCK_WORDS] __attribute__((aligned(GN_CACHE_LINE)));
 
+/* A swap that fails usually succeeds at the next try, so a run of failures shows only across operations. */
 void gn_target_pause(int failures) {
-  enum { LONGEST_DOUBLING = 7, FAILURES_BEFORE_YIELD = 24 };
-  unsigned spins = 0;
+  enum { LONGEST_DOUBLING = 9, FAILURES_BEFORE_YIELD = 12 };
+  static const double RECENT_SECONDS = 4e-6;
+  static _Thread_local int doublings;
+  static _Thread_local double resumed;
   if (failures > FAILURES_BEFORE_YIELD) sched_yield();
-  while (spins < 2U << (failures < LONGEST_DOUBLING ? failures : LONGEST_DOUBLING)) gn_threads_pause(&spins);
+  doublings = gn_seconds() - resumed > RECENT_SECONDS ? doublings / 2 : doublings + (doublings < LONGEST_DOUBLING);
+  for (int spin = 0; spin < 1 << doublings; spin++) relax();
+  resumed = gn_seconds();
 }
 
 double gn_seconds(void) { return omp_get_wtime(); }

@@ -9,7 +9,7 @@
 #include "views/copy_kernels.h"
 
 /* A tile holds this many bytes of each source line, and of each destination line. */
-enum { GPU_READ_BYTES = 256, GPU_WRITTEN_BYTES = 512, GPU_LEAST_SIDE = 16, GPU_TEAM_SIZE = 256 };
+enum { GPU_READ_BYTES = 256, GPU_WRITTEN_BYTES = 512, GPU_LEAST_SIDE = 16, GPU_WARP_SIDE = 32, GPU_TEAM_SIZE = 256 };
 enum {
   CPU_READ_BYTES = 4096,
   CPU_WRITTEN_BYTES = 512,
@@ -136,10 +136,11 @@ static gn_index count_tiles(const gn_copy_plan *plan, int rows, int columns) {
   return tiles;
 }
 
-/* A power of two that holds `bytes`, or less if the axis is short. */
+/* A power of two that holds `bytes`, or less if much of the last tile would be empty. */
 static int gpu_tile_side(gn_index extent, int bytes, int word_bytes) {
   int side = (int)gn_index_min(bytes / word_bytes, bytes / 4);
   while (side > GPU_LEAST_SIDE && side >= 2 * extent) side /= 2;
+  if (side > GPU_WARP_SIDE && gn_divide_up(extent, side) * side - extent > extent / 8) side /= 2;
   return side;
 }
 

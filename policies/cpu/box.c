@@ -7,7 +7,8 @@
 enum {
   UNEVEN_PARTS_PER_THREAD = 8, /* enough to even out pieces that differ in size */
   TILE_PLANE_ITEMS = 8192,     /* a stencil's planes of this size stay in a core's own cache */
-  LEAST_TILE_LINES = 8
+  LEAST_TILE_LINES = 8,
+  LONG_ITEMS_PER_THREAD = 1 << 18
 };
 
 typedef struct box_job {
@@ -20,7 +21,8 @@ static gn_index cut_into_pieces(box_job *cut) {
   const gn_box_shape *box = &cut->box;
   const gn_index slowest = box->extent[gn_dimension_at(box, box->rank - 1)];
   gn_index wanted = gn_job_part_count(&cut->job, cut->job.launch->runtime->host_threads, 1), parts = 1;
-  if (box->rank > 1 && !cut->job.is_dynamic && slowest % wanted != 0 && slowest < UNEVEN_PARTS_PER_THREAD * wanted)
+  if (box->rank > 1 && !cut->job.is_dynamic && !cut->job.is_long && slowest % wanted != 0 &&
+      slowest < UNEVEN_PARTS_PER_THREAD * wanted)
     wanted *= UNEVEN_PARTS_PER_THREAD;
   for (int speed = box->rank - 1; speed >= 0; speed--) {
     const int d = gn_dimension_at(box, speed);
@@ -74,6 +76,8 @@ gn_status gn_cpu_run_box(gn_launch *launch, const gn_box_shape *box) {
   box_job cut = {.job = gn_job_for(launch, box->rank == 1 ? GN_LAYOUT_DEFAULT : order, box->items, run_piece),
                  .box = *box};
   if (box->items > 0) {
+    /* Thin slabs of a deeper box would cost a stencil the planes that it has in the cache. */
+    cut.job.is_long = box->rank < 3 && box->items >= (gn_index)LONG_ITEMS_PER_THREAD * launch->runtime->host_threads;
     cut.job.parts = cut_into_pieces(&cut);
     choose_tile(&cut);
   }

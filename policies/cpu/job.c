@@ -7,6 +7,7 @@
 
 enum {
   DYNAMIC_PARTS_PER_WORKER = 64,
+  LONG_PARTS_PER_WORKER = 16,
   MAX_DYNAMIC_SLOT_BYTES = 4 << 20,
   LAUNCHES_BETWEEN_TRIALS = 64,
   JOB_BYTES = sizeof(gn_job) + 256, /* with the policy's own part */
@@ -52,7 +53,10 @@ gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_p
 }
 
 gn_index gn_job_part_count(const gn_job *job, int workers, int slots_per_part) {
-  gn_index each = job->is_dynamic && workers > 1 ? DYNAMIC_PARTS_PER_WORKER : 1;
+  gn_index each = workers == 1                      ? 1
+                  : job->is_dynamic                 ? DYNAMIC_PARTS_PER_WORKER
+                  : job->is_long && !job->row_bytes ? LONG_PARTS_PER_WORKER
+                                                    : 1;
   while (each > 1 && (size_t)(each * workers * slots_per_part) * job->slot_bytes > MAX_DYNAMIC_SLOT_BYTES) each /= 2;
   return gn_index_min(job->items, each * workers);
 }
@@ -117,6 +121,34 @@ static void run_share_of_parts(void *context, int thread, int threads) {
   if (thread == 0) job->first_part_seconds = (gn_seconds() - start) / (double)(share.end - share.begin);
 }
 
+/* Each thread starts on its own run of parts, which is the memory that it touched first, and then helps with what is
+ * left of the others'. Cores are rarely equally fast. */
+static void run_and_help(void *context, int thread, int granted) {
+  (void)granted;
+  gn_job *job = context;
+  const int threads = job->launch->runtime->host_threads;
+  for (int helped = 0; helped < threads; helped++) {
+    gn_cursor *cursor = &job->cursors[(thread + helped) % threads];
+    if (atomic_load_explicit(&cursor->next, memory_order_relaxed) >= cursor->end) continue;
+    for (gn_index part; (part = atomic_fetch_add_explicit(&cursor->next, 1, memory_order_relaxed)) < cursor->end;)
+      job->run(job, part, thread);
+  }
+}
+
+/* False if there is no memory for the cursors. */
+static bool run_with_help(gn_job *job, int threads) {
+  job->cursors = aligned_alloc(GN_CACHE_LINE, (size_t)threads * sizeof *job->cursors);
+  if (!job->cursors) return false;
+  for (int thread = 0; thread < threads; thread++) {
+    const gn_share share = gn_even_share(0, job->parts, thread, threads);
+    atomic_init(&job->cursors[thread].next, share.begin);
+    job->cursors[thread].end = share.end;
+  }
+  gn_job_run_on_threads(job, threads, run_and_help);
+  free(job->cursors);
+  return true;
+}
+
 /* Runs parts on this thread for as long as that stays brief. Arguments can make any launch slow,
  * so the clock has the last word. */
 static void run_while_brief(void *context, int thread, int granted) {
@@ -173,6 +205,7 @@ void gn_job_run_parts(gn_job *job) {
     gn_job_run_on_threads(job, 1, run_all_parts);
     return;
   }
+  if (job->is_long && !job->is_dynamic && run_with_help(job, threads)) return;
   if (job->items <= __atomic_load_n(&job->launch->kernel->memory->brief_items, __ATOMIC_RELAXED))
     gn_job_run_on_threads(job, 1, run_while_brief);
   if (job->first_shared_part == job->parts) return;

@@ -9,6 +9,11 @@
 #include "runtime/errors.h"
 #include "runtime/threads.h"
 
+typedef struct gn_cursor {
+  _Alignas(GN_CACHE_LINE) _Atomic gn_index next;
+  gn_index end;
+} gn_cursor;
+
 typedef struct gn_job gn_job;
 typedef void gn_part_runner(gn_job *job, gn_index part, int thread);
 
@@ -26,6 +31,8 @@ struct gn_job {
   gn_error_sink errors;
   gn_index items, parts;
   bool is_dynamic;
+  bool is_long; /* enough work to pay for cutting it finer, so that threads can help each other */
+  gn_cursor *cursors;
 
   char *slots;
   size_t slot_bytes;

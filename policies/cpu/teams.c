@@ -8,6 +8,7 @@
 #include "runtime/fibers.h"
 #include "runtime/streams.h"
 
+enum { LONG_TEAMS_PER_THREAD = 128 };
 enum { MAX_FIBERS = 8192 }; /* each is two of the 65530 mappings that Linux allows a process */
 
 typedef struct team_job {
@@ -160,6 +161,7 @@ gn_status gn_cpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
                     .policy = *policy,
                     .crew_threads = choose_crew_threads(policy, threads)};
   teams.crews = threads / teams.crew_threads;
+  teams.job.is_long = policy->team_size == 1 && policy->league_size >= (gn_index)LONG_TEAMS_PER_THREAD * threads;
   teams.job.parts = gn_job_part_count(&teams.job, teams.crews, policy->team_size);
   GN_TRY(gn_job_reserve_slots(&teams.job, teams.job.parts * policy->team_size));
 

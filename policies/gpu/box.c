@@ -128,6 +128,10 @@ gn_status gn_gpu_run_scan(gn_launch *launch, const gn_box_shape *range) {
   tiles.block_threads = BLOCK_THREADS;
   while (tiles.block_threads > warp_size && (size_t)tiles.block_threads * slot_bytes > MAX_SCAN_SHARED_BYTES)
     tiles.block_threads /= 2;
+  const size_t room = (size_t)launch->gpu->limits.max_shared_bytes - GN_EXCHANGE_BYTES;
+  while (tiles.steps > 1 && (size_t)(tiles.block_threads * tiles.steps) * slot_bytes > room) tiles.steps -= 2;
+  if ((size_t)tiles.block_threads * slot_bytes > room)
+    return gn_fail(GN_ERROR_ARGUMENT, "its reductions are too large for a scan on this GPU");
   tiles.threads[0] = tiles.block_threads;
 
   gn_index_grid grid;

@@ -31,7 +31,9 @@ void gn_note_unaliased_views(gn_launch *launch) {
 }
 
 static bool rows_are_shared(const gn_launch *launch, int block_threads) {
-  return launch->row_bytes > 0 && launch->row_bytes * (size_t)block_threads <= MAX_SHARED_ROW_BYTES;
+  const size_t bytes = launch->row_bytes * (size_t)block_threads;
+  const size_t room = (size_t)launch->gpu->limits.max_shared_bytes - GN_EXCHANGE_BYTES - launch->copy_bytes;
+  return bytes > 0 && bytes <= MAX_SHARED_ROW_BYTES && bytes <= room;
 }
 
 void gn_place_rows(gn_launch *launch, gn_dispatch *dispatch) {

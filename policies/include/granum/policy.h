@@ -9,7 +9,8 @@ enum { GN_AUTO = -1, GN_MAX_TEAM_SIZE = 1024, GN_MAX_BOX_RANK = 6 };
 /* Which index is fastest: the first (left, as in Fortran) or the last (right, as in C). */
 typedef enum gn_layout { GN_LAYOUT_DEFAULT = 0, GN_LAYOUT_LEFT, GN_LAYOUT_RIGHT } gn_layout;
 
-/* GN_DYNAMIC hands work to whichever thread is free, for uneven work. Results keep the same bits from run to run. */
+/* GN_DYNAMIC hands small pieces to whichever thread is free, for uneven work. Results keep the same bits from run to
+ * run. */
 typedef enum gn_schedule { GN_STATIC = 0, GN_DYNAMIC } gn_schedule;
 
 typedef struct gn_range_policy {

@@ -114,6 +114,7 @@ int gn_target_leading_zeros(unsigned long bits);
 void gn_target_copy(void *to, const void *from, size_t bytes);
 
 #define __builtin_expect(value, expected) ((long)(value))
+#define __builtin_prefetch(...) ((void)0)
 #define __builtin_popcount(bits) gn_target_count_ones((unsigned)(bits))
 #define __builtin_popcountl(bits) gn_target_count_ones(bits)
 #define __builtin_popcountll(bits) gn_target_count_ones(bits)

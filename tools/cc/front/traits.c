@@ -14,14 +14,17 @@ static const reach *measure(const symbol *function, int depth) {
 
   const definition *defined = function->definition;
   known->is_being_measured = true;
-  known->weight = !defined->body || defined->found.deeds & DOES_LOOP ? GN_UNBOUNDED_TAKES : saturated(defined->body_end - defined->body);
+  known->weight = !defined->body || defined->found.deeds & DOES_LOOP ? GN_UNBOUNDED_TAKES
+                                                                     : saturated(defined->body_end - defined->body);
   known->scratch_takes = (function->marks & MARK_TAKES_SCRATCH) != 0;
   for (const reference *use = defined->found.references; use; use = use->next) {
     if (use->symbol->kind != SYMBOL_FUNCTION || use->symbol->marks & MARK_BOUNDS_CHECK) continue;
     const reach *callee = measure(use->symbol, depth + 1);
     /* The loops in Granum's own functions mostly fold away, or rarely go round. */
-    const bool is_library = !use->symbol->definition || !use->symbol->definition->body || starts_with(use->symbol->name->spelling, "gn_");
-    known->weight = saturated(known->weight + (is_library && callee->weight > LIBRARY_CALL_TOKENS ? LIBRARY_CALL_TOKENS : callee->weight));
+    const bool is_library =
+        !use->symbol->definition || !use->symbol->definition->body || starts_with(use->symbol->name->spelling, "gn_");
+    known->weight = saturated(
+        known->weight + (is_library && callee->weight > LIBRARY_CALL_TOKENS ? LIBRARY_CALL_TOKENS : callee->weight));
     known->scratch_takes =
         saturated(known->scratch_takes + callee->scratch_takes * (use->is_in_loop ? GN_UNBOUNDED_TAKES : 1));
   }

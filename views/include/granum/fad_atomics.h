@@ -46,7 +46,8 @@ static inline void gn_fad_add_parts(void *context) {
 GN_INLINE void gn_fad_update_atomically(gn_fad_update update, GN_UNUSED int sign) {
 #ifdef GN_DEVICE
   if (sign && update.returned == GN_NO_VALUE && !update.target.own_count) {
-    gn_fad_addition addition = {update.target, update.operand, sign, gn_fad_accepts(update.target, 0, gn_fad_count(update.operand))};
+    gn_fad_addition addition = {update.target, update.operand, sign,
+                                gn_fad_accepts(update.target, 0, gn_fad_count(update.operand))};
     gn_run_shared(update.target.value, update.target.lanes, gn_fad_add_parts, &addition);
     return;
   }
