@@ -6,6 +6,7 @@ GN_API extern unsigned gn_host_locks[GN_LOCK_WORDS];
 
 /* Waits longer after each failed attempt, so that whoever has the cache line gets some work done with it. */
 GN_API void gn_target_pause(int failures);
+GN_API void gn_target_note_contention(const void *address);
 
 #define GN_FOR_EACH_WIDTH(statement) \
   switch (bytes) {                   \

@@ -116,11 +116,16 @@ GN_INLINE unsigned long gn_update_alone(gn_atomic_operation operation, gn_scalar
   unsigned long old = 0;
   if (gn_update_natively(operation, type, p, operand, &old)) return old;
   const bool selects = operation == GN_ATOMIC_MIN || operation == GN_ATOMIC_MAX;
-  for (int failures = 0;; gn_target_pause(failures++)) {
-    if (!selects) gn_target_prepare_write(p);
-    old = gn_target_load(p, type.bytes);
-    const unsigned long updated = gn_calculate(operation, type, old, operand);
-    if ((selects && updated == old) || gn_target_swap_if(p, type.bytes, old, updated) == old) return old;
+  if (!selects) gn_target_prepare_write(p);
+  old = gn_target_load(p, type.bytes);
+  for (bool has_failed = false;; has_failed = true) {
+    const unsigned long assumed = old, updated = gn_calculate(operation, type, assumed, operand);
+    if (selects && updated == assumed) return old;
+    old = gn_target_swap_if(p, type.bytes, assumed, updated);
+    if (old != assumed) continue;
+    /* A failed swap leaves the cache line here, so the time to stand back is after the retry. */
+    if (has_failed) gn_target_note_contention(p);
+    return old;
   }
 }
 

@@ -28,6 +28,7 @@ GN_INLINE int gn_lane_among(GN_UNUSED int lanes) { return 0; }
 GN_INLINE void gn_run_exclusively(const void *address, GN_UNUSED int lanes, gn_critical_section *section,
                                   void *context) {
   unsigned *const lock = &gn_host_locks[(size_t)gn_lock_number((uintptr_t)address) * GN_LOCK_SPACING];
+  gn_target_prepare_write(lock);
   gn_target_prepare_write(address);
   for (int failures = 0; !gn_try_lock(lock);) {
     do gn_target_pause(failures++);
