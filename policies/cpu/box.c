@@ -8,7 +8,7 @@ enum {
   UNEVEN_PARTS_PER_THREAD = 8, /* enough to even out pieces that differ in size */
   TILE_PLANE_ITEMS = 8192,     /* a stencil's planes of this size stay in a core's own cache */
   LEAST_TILE_LINES = 8,
-  LONG_ITEMS_PER_THREAD = 1 << 18
+  LONG_ITEMS_PER_THREAD = 1 << 19
 };
 
 typedef struct box_job {
