@@ -86,7 +86,8 @@ void gn_target_pause(int failures) {
   for (int spin = 0; spin < 1 << (failures < LONGEST_DOUBLING ? failures : LONGEST_DOUBLING); spin++) relax();
 }
 
-/* A swap that fails usually succeeds at the next try, so a crowd shows only as one failure after another at one address. */
+/* A swap that fails usually succeeds at the next try, so a crowd shows only as one failure after another at one
+ * address. */
 void gn_target_note_contention(const void *address) {
   enum { MOST_FAILURES = 9 };
   static const double RECENT_SECONDS = 10e-6;
@@ -97,7 +98,10 @@ void gn_target_note_contention(const void *address) {
   } latest;
   const bool is_again = address == latest.address;
   latest.address = address;
-  latest.failures = !is_again ? 0 : gn_seconds() - latest.resumed > RECENT_SECONDS ? latest.failures / 2 : latest.failures + (latest.failures < MOST_FAILURES);
+  latest.failures = !is_again ? 0
+                    : gn_seconds() - latest.resumed > RECENT_SECONDS
+                        ? latest.failures / 2
+                        : latest.failures + (latest.failures < MOST_FAILURES);
   if (!is_again) return;
   gn_target_pause(latest.failures);
   latest.resumed = gn_seconds();

@@ -57,7 +57,7 @@ static void check_strict_builds(const char *compiler) {
   require("command -v $GRANUM_CC", "the compiler is not installed");
   save_probe("probe.c", "#include <math.h>", "*total += sqrt((double)(i * i));");
   assert_succeeds(
-      "for level in -O0 -Og '-O2 -flto' '-O3 -march=native'; do granum-cc $level -std=c11 -Wall -Wextra -Wpedantic "
+      "for level in -O0 -Og -Os '-O2 -flto' '-O3 -march=native'; do granum-cc $level -std=c11 -Wall -Wextra -Wpedantic "
       "-Wconversion -Wshadow -Werror probe.c && ./a.out | grep 'openmp 45' || exit 1; done");
 }
 

@@ -28,12 +28,12 @@
            gn_atomic_compare_exchange(cell, (T)x, (T)7) != (T)x;         \
   wrong += gn_atomic_load(cell) != (T)7;
 #define CHECK_REAL(T) CHECK_NUMBER(T) CHECK(T, min, x, y, b < a ? b : a) CHECK(T, max, x, y, b > a ? b : a)
-#define CHECK_INTEGER(T)                                                                   \
-  CHECK_REAL(T)                                                                            \
-  CHECK(T, mod, x, 7, a % b)                                                               \
-  CHECK(T, and, x, y, a &b)                                                                \
-  CHECK(T, or, x, y, a | b) CHECK(T, xor, x, y, a ^ b) CHECK(T, lshift, x & 63, 3, a << b) \
-      CHECK(T, rshift, x, 2, a >> b)
+#define CHECK_INTEGER(T)     \
+  CHECK_REAL(T)              \
+  CHECK(T, mod, x, 7, a % b) \
+  CHECK(T, and, x, y, a &b)  \
+  CHECK(T, or, x, y, a | b)  \
+  CHECK(T, xor, x, y, a ^ b) CHECK(T, lshift, x & 63, 3, a << b) CHECK(T, rshift, x, 2, a >> b)
 
 #define TEST_TYPE(T, checks, imaginary)                                                                  \
   static int count_wrong_##T(T *cell, gn_index i) {                                                      \

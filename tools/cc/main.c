@@ -1,6 +1,7 @@
 /* granum-cc: wraps a C compiler, and embeds in each object the text that its kernels need on a GPU. */
 #include <granum/base.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tools/cc/command_line.h"
 #include "tools/cc/depfile.h"
@@ -62,15 +63,16 @@ static void exit_if_host_rejects(const command_line *line, const argument *sourc
   if (status != 0) exit(status);
 }
 
-/* Returns the path of a header that holds the device text, or NULL if the file has no kernels. */
-static const char *embed_kernels(const command_line *line, const argument *source) {
+/* Returns the options that put the file's device text in its object; none if it has no kernels. */
+static list embed_kernels(const command_line *line, const argument *source) {
+  list options = {0};
   const char *preprocessed = preprocess_for_device(line, source, true);
   if (!preprocessed) {
     exit_if_host_rejects(line, source);
     preprocess_for_device(line, source, false);
     die("%s cannot be preprocessed with GN_DEVICE defined", source->text);
   }
-  if (!may_have_kernels(preprocessed)) return NULL;
+  if (!may_have_kernels(preprocessed)) return options;
 
   const translation translated = translate(preprocessed);
   if (line->layout_option && translated.kernels.count > 0)
@@ -84,14 +86,20 @@ static const char *embed_kernels(const command_line *line, const argument *sourc
   }
   const char *header = temporary_path(".h");
   write_file(header, embedding_header(&translated, line->contracts));
-  return header;
+  list_add(&options, "-include");
+  list_add(&options, header);
+  if (strstr(preprocessed, "gn_compiler_is_clang")) return options;
+  /* For the kernels' vector loops, and their prefetches, which by default reach only as far ahead as a cache's latency.
+   */
+  list_add(&options, "-fopenmp-simd");
+  list_add(&options, "--param=prefetch-latency=1000");
+  list_add(&options, "--param=simultaneous-prefetches=200");
+  return options;
 }
 
-static int run_with_kernels(list command, const command_line *line, const argument *source, const char *header) {
+static int run_with_kernels(list command, const command_line *line, const argument *source, const list *options) {
   const char *depfile = direct_depfile(&command, line, source->text);
-  list_add(&command, "-fopenmp-simd");
-  list_add(&command, "-include");
-  list_add(&command, header);
+  list_extend(&command, options);
   const int status = run(&command);
   if (depfile) remove_temporary_paths(depfile);
   return status;
@@ -99,7 +107,7 @@ static int run_with_kernels(list command, const command_line *line, const argume
 
 /* The header suits one source only, so among several, each with kernels is compiled alone. What is left of it in the
  * user's command is its object, or nothing. */
-static int compile_alone(command_line *line, argument *source, const char *header) {
+static int compile_alone(command_line *line, argument *source, const list *options) {
   list command = command_for(line, ROLE_OPTION | ROLE_STAGE | ROLE_DEPENDENCIES, source);
   const char *object = line->links ? temporary_path(".o") : NULL;
   if (object) {
@@ -108,7 +116,7 @@ static int compile_alone(command_line *line, argument *source, const char *heade
   } else if (line->output) {
     die("-o names one output, but there are several sources");
   }
-  const int status = run_with_kernels(command, line, source, header);
+  const int status = run_with_kernels(command, line, source, options);
   *source = (argument){.role = object ? ROLE_OBJECT : 0, .text = object};
   return status;
 }
@@ -128,10 +136,10 @@ static int build(command_line *line) {
     argument *source = line->arguments.items[a];
     if (source->role != ROLE_C_SOURCE) continue;
     if (same_text(source->text, "-")) save_standard_input(line, source);
-    const char *header = embed_kernels(line, source);
-    if (!header) continue;
-    if (has_one_source) return run_with_kernels(whole_command(line), line, source, header);
-    const int status = compile_alone(line, source, header);
+    const list options = embed_kernels(line, source);
+    if (options.count == 0) continue;
+    if (has_one_source) return run_with_kernels(whole_command(line), line, source, &options);
+    const int status = compile_alone(line, source, &options);
     if (status != 0 || (--line->source_count == 0 && !line->links)) return status;
   }
   const list command = whole_command(line);

@@ -38,8 +38,9 @@
 #define GN_DEFAULT_START(...)
 #define GN_DEFAULT_JOIN(...)
 
-/* On the CPU: writing the strides that are known to be 1, whether that depends on the layout, and the separate
- * accumulators that let a loop with a floating-point reduction be vectorised. */
+/* On the CPU: options for gcc, writing the strides that are known to be 1, whether that depends on the layout, and the
+ * separate accumulators that let a loop with a floating-point reduction be vectorised. */
+#define GN_DEFAULT_GCC_OPTION(...)
 #define GN_DEFAULT_PIN(...)
 #define GN_DEFAULT_HAS_LAYOUT(...)
 #define GN_DEFAULT_OPEN_LANES(...)
@@ -74,6 +75,7 @@
 #define GN_REDUCE_PASS(accumulator, T, name, op) GN_IS(, &accumulator(T, name))
 #define GN_REDUCE_DESCRIBE(kernel, T, name, op) \
   GN_IS(GN_DESCRIPTION(kernel, T, name, gn_prepare_reduction, .inner_offset = offsetof(kernel##_gn_totals, name)))
+#define GN_REDUCE_GCC_OPTION(...) GN_IS(, "no-prefetch-loop-arrays") /* it slows the short loops over lanes */
 #define GN_REDUCE_TOTAL(context, T, name, op) GN_IS(T name;)
 #define GN_REDUCE_START(context, T, name, op) GN_IS(gn_into->name = GN_IDENTITY(op, T);)
 #define GN_REDUCE_JOIN(context, T, name, op) GN_IS(GN_JOIN(op, T)(&gn_into->name, &gn_from->name);)

@@ -24,6 +24,9 @@ enum { GN_MAX_RANK = 8 };
 /* granum-cc reads each file a second time with GN_DEVICE defined; marks tell it what a declaration is for. */
 #ifdef GN_DEVICE
 #define GN_MARK(role) __attribute__((role))
+#ifdef __clang__
+extern int gn_compiler_is_clang;
+#endif
 #else
 #define GN_MARK(role)
 #endif

@@ -8,14 +8,16 @@
 /* Flattening gives a body's helpers the worker's instruction set and constants too. */
 #ifdef __clang__
 #define GN_BODY GN_INLINE __attribute__((flatten)) void
-#define GN_WORKER static __attribute__((flatten, noinline, unused))
-#elif defined __OPTIMIZE__
+#define GN_WORKER(options) static __attribute__((flatten, noinline, unused))
+#elif defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__
 #define GN_BODY GN_INLINE void
-#define GN_WORKER \
-  static __attribute__((flatten, noinline, unused, optimize("tree-vectorize", "vect-cost-model=dynamic")))
+#define GN_WORKER(options)                      \
+  static                                        \
+      __attribute__((flatten, noinline, unused, \
+                     optimize("tree-vectorize", "vect-cost-model=dynamic", "prefetch-loop-arrays" GN_UNWRAP options)))
 #else
 #define GN_BODY static inline void
-#define GN_WORKER static GN_UNUSED
+#define GN_WORKER(options) static GN_UNUSED
 #endif
 
 #define GN_BACKEND_KERNEL(name, policy, pattern, indices, ...)                                        \
@@ -26,7 +28,7 @@
     GN_CLAUSES(PIN, gn_known, __VA_ARGS__)                                                            \
     GN_##pattern##_LOOPS(name, indices, __VA_ARGS__)                                                  \
   }                                                                                                   \
-  GN_WORKERS(name)                                                                                    \
+  GN_WORKERS(name, (GN_CLAUSES(GCC_OPTION, ~, __VA_ARGS__)))                                          \
   static const gn_device_source name##_gn_source; /* granum-cc gives it a value */                    \
   GN_LAUNCHER(name, policy, __VA_ARGS__) {                                                            \
     static const gn_clause gn_clauses[] = {GN_CLAUSES(DESCRIBE, name, __VA_ARGS__){.prepare = NULL}}; \
@@ -51,8 +53,8 @@
 #define GN_LAUNCH_TEAM(policy) gn_launch_team
 
 /* Every copy costs compile time, so the rarer cases share the next best one. */
-#define GN_WORKER_FOR(name, suffix, attribute, otherwise)                        \
-  GN_WORKER attribute void name##_gn_##suffix(const gn_part *gn_work) {          \
+#define GN_WORKER_FOR(name, options, suffix, attribute, otherwise)               \
+  GN_WORKER(options) attribute void name##_gn_##suffix(const gn_part *gn_work) { \
     if (gn_work->strides == GN_LAST_STRIDE_IS_ONE)                               \
       name##_gn_run(gn_work, GN_LAST_STRIDE_IS_ONE);                             \
     else if (name##_gn_has_layout && gn_work->strides == GN_FIRST_STRIDE_IS_ONE) \
@@ -60,24 +62,24 @@
     else                                                                         \
       otherwise;                                                                 \
   }
-#define GN_PLAIN_WORKER(name) \
-  GN_WORKER void name##_gn_baseline(const gn_part *gn_work) { name##_gn_run(gn_work, GN_ANY_STRIDES); }
+#define GN_PLAIN_WORKER(name, options) \
+  GN_WORKER(options) void name##_gn_baseline(const gn_part *gn_work) { name##_gn_run(gn_work, GN_ANY_STRIDES); }
 
-#if !defined __OPTIMIZE__
-#define GN_WORKERS(name) GN_PLAIN_WORKER(name)
+#if !defined __OPTIMIZE__ || defined __OPTIMIZE_SIZE__
+#define GN_WORKERS(name, options) GN_PLAIN_WORKER(name, options)
 #define GN_WORKER_TABLE(name) \
   { name##_gn_baseline, name##_gn_baseline, name##_gn_baseline }
 #elif defined __x86_64__ && !defined __AVX512F__
 #define GN_AVX2_TARGET __attribute__((target("avx2,fma,bmi2")))
 #define GN_AVX512_TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,fma,bmi2")))
-#define GN_WORKERS(name)                                                            \
-  GN_PLAIN_WORKER(name)                                                             \
-  GN_WORKER_FOR(name, avx2, GN_AVX2_TARGET, name##_gn_run(gn_work, GN_ANY_STRIDES)) \
-  GN_WORKER_FOR(name, avx512, GN_AVX512_TARGET, name##_gn_avx2(gn_work))
+#define GN_WORKERS(name, options)                                                            \
+  GN_PLAIN_WORKER(name, options)                                                             \
+  GN_WORKER_FOR(name, options, avx2, GN_AVX2_TARGET, name##_gn_run(gn_work, GN_ANY_STRIDES)) \
+  GN_WORKER_FOR(name, options, avx512, GN_AVX512_TARGET, name##_gn_avx2(gn_work))
 #define GN_WORKER_TABLE(name) \
   { name##_gn_baseline, name##_gn_avx2, name##_gn_avx512 }
 #else
-#define GN_WORKERS(name) GN_WORKER_FOR(name, baseline, , name##_gn_run(gn_work, GN_ANY_STRIDES))
+#define GN_WORKERS(name, options) GN_WORKER_FOR(name, options, baseline, , name##_gn_run(gn_work, GN_ANY_STRIDES))
 #define GN_WORKER_TABLE(name) \
   { name##_gn_baseline, name##_gn_baseline, name##_gn_baseline }
 #endif
