@@ -20,7 +20,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.0)
 if(GRANUM_WITH_CUDA)
-  find_package(CUDAToolkit 12)
+  find_package(CUDAToolkit 12.4)
 endif()
 
 set(CMAKE_C_STANDARD 11)

@@ -1,6 +1,5 @@
 #include "runtime/threads.h"
 
-#include <granum/target.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -65,46 +64,11 @@ void gn_threads_run(int threads, gn_thread_job *job, void *context) {
   }
 }
 
-static void relax(void) {
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#endif
-}
-
 void gn_threads_pause(unsigned *spins) {
   if (++*spins > SPINS_BEFORE_YIELD)
     sched_yield();
   else
-    relax();
-}
-
-unsigned gn_host_locks[GN_LOCK_WORDS] __attribute__((aligned(GN_CACHE_LINE)));
-
-void gn_target_pause(int failures) {
-  enum { LONGEST_DOUBLING = 9, FAILURES_BEFORE_YIELD = 16 };
-  if (failures > FAILURES_BEFORE_YIELD) sched_yield();
-  for (int spin = 0; spin < 1 << (failures < LONGEST_DOUBLING ? failures : LONGEST_DOUBLING); spin++) relax();
-}
-
-/* A swap that fails usually succeeds at the next try, so a crowd shows only as one failure after another at one
- * address. */
-void gn_target_note_contention(const void *address) {
-  enum { MOST_FAILURES = 9 };
-  static const double RECENT_SECONDS = 10e-6;
-  static _Thread_local struct {
-    const void *address;
-    int failures;
-    double resumed;
-  } latest;
-  const bool is_again = address == latest.address;
-  latest.address = address;
-  latest.failures = !is_again ? 0
-                    : gn_seconds() - latest.resumed > RECENT_SECONDS
-                        ? latest.failures / 2
-                        : latest.failures + (latest.failures < MOST_FAILURES);
-  if (!is_again) return;
-  gn_target_pause(latest.failures);
-  latest.resumed = gn_seconds();
+    gn_relax();
 }
 
 double gn_seconds(void) { return omp_get_wtime(); }

@@ -13,6 +13,12 @@ int gn_threads_count(void);
 typedef void gn_thread_job(void *context, int thread, int granted);
 void gn_threads_run(int threads, gn_thread_job *job, void *context);
 
+static inline void gn_relax(void) {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 /* One step of a wait for another thread; `spins` starts at zero. Soon gives the core away, in case it is shared. */
 void gn_threads_pause(unsigned *spins);
 

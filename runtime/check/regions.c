@@ -87,9 +87,9 @@ void gn_regions_close(void) {
 static void write_indices(FILE *text, const gn_geometry *geometry, gn_index element) {
   gn_index indices[GN_MAX_RANK] = {0};
   for (unsigned done = 0; done != (1U << geometry->rank) - 1;) {
-    int slowest = -1;
+    int slowest = __builtin_ctz(~done);
     for (int d = 0; d < geometry->rank; d++)
-      if (!(done >> d & 1) && (slowest < 0 || geometry->stride[d] > geometry->stride[slowest])) slowest = d;
+      if (!(done >> d & 1) && geometry->stride[d] > geometry->stride[slowest]) slowest = d;
     done |= 1U << slowest;
     if (geometry->extent[slowest] <= 1) continue;
     indices[slowest] = element / geometry->stride[slowest];

@@ -43,7 +43,7 @@ typedef struct gn_gpu_compiler {
   /* The first two go before a kernel: they define what granum/target.h declares, and the macros in granum-cc's text. */
   const char *prelude, *dialect, *entry;
 
-  /* A failure's message is the compiler's log. With no `architecture`, the text is only checked. */
+  /* A failure's message is the compiler's log. With no `image`, CUDA's only checks the text. */
   gn_status (*compile)(const char *text, const char *architecture, bool contracts, gn_bytes *image);
 } gn_gpu_compiler;
 

@@ -78,17 +78,15 @@ gn_status gn_rtc_compile(const gn_rtc *rtc, const char *text, const char *archit
   int count = 1;
   for (const char *const *option = rtc->options; *option; option++) options[count++] = *option;
   char target[128];
-  if (architecture) {
-    snprintf(target, sizeof target, "%s%s", rtc->architecture_option, architecture);
-    options[count++] = target;
-  }
+  snprintf(target, sizeof target, "%s%s", rtc->architecture_option, architecture);
+  options[count++] = target;
 
   void *program = NULL;
   int code = rtc->api.create(&program, text, "granum", 0, NULL, NULL);
   if (code) return gn_fail(GN_ERROR_COMPILE, "%s", rtc->api.describe(code));
   code = rtc->api.compile(program, count, options);
   gn_status status = code ? fail_with_log(rtc, program, code) : GN_OK;
-  if (status == GN_OK && architecture) status = take_image(rtc, program, image);
+  if (status == GN_OK && image) status = take_image(rtc, program, image);
   rtc->api.destroy(&program);
   return status;
 }

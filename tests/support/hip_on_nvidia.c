@@ -27,6 +27,9 @@
 #endif
 
 /* The headers' functions have the names that are exported below, so no copy of them may be left in the object. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#endif
 #define inline inline __attribute__((always_inline))
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>

@@ -45,7 +45,7 @@ gn_status with_fence(gn_status launched);
     __typeof__(view) host;                                                                                             \
     gn_view_mirror(&host, view);                                                                                       \
     for (gn_index i = 0; i < host.extent[0]; i++) {                                                                    \
-      const __typeof__((expected) + 0) wanted = (expected);                                                            \
+      const __typeof__(expected) wanted = (expected);                                                                  \
       if (GN_AT(host, i) != wanted)                                                                                    \
         cr_assert_fail("%s(%ld) is %.17g, not %.17g", gn_view_label(view), i, (double)GN_AT(host, i), (double)wanted); \
     }                                                                                                                  \

@@ -4,7 +4,7 @@
 
 #include "tests/support/testing.h"
 
-// NOLINTBEGIN(bugprone-narrowing-conversions, bugprone-integer-division): each type's own arithmetic is the reference
+// NOLINTBEGIN(bugprone-*): each type's own arithmetic is the reference
 #pragma GCC diagnostic ignored "-Wconversion"
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 
@@ -98,7 +98,7 @@ TEST_CONTENTION(int32_t)
 TEST_CONTENTION(int64_t)
 TEST_CONTENTION(float)
 TEST_CONTENTION(double)
-// NOLINTEND(bugprone-narrowing-conversions, bugprone-integer-division)
+// NOLINTEND(bugprone-*)
 
 static GN_TEAM_KERNEL(count_in_complex, team, view(gn_complex_double, 1, counter), view(int, 1, holders),
                       value(int, lanes)) {

@@ -62,4 +62,19 @@ GN_INLINE void gn_target_prepare_write(const void *address) {
 #endif
 }
 
+/* How many more of this thread's swaps are to be made warily, since recent ones met contention. */
+GN_API extern _Thread_local int gn_wary_swaps;
+
+/* Left alone, the processor runs ahead and fetches the lines of later swaps. That is four times quicker without
+ * contention, but with it those lines are taken back before their turn. */
+GN_INLINE void gn_target_prepare_swap(const void *address) {
+#ifdef __x86_64__
+  if (__builtin_expect(gn_wary_swaps > 0, 0)) {
+    gn_wary_swaps--;
+    __builtin_ia32_lfence();
+  }
+#endif
+  gn_target_prepare_write(address);
+}
+
 #endif

@@ -85,7 +85,7 @@ unsigned long gn_target_max(void *address, size_t bytes, bool is_signed, unsigne
 /* Lets other threads get on, for longer after more failed attempts. */
 void gn_target_pause(int failures);
 #define gn_target_note_contention(address) ((void)0)
-#define gn_target_prepare_write(address) ((void)0)
+#define gn_target_prepare_swap(address) ((void)0)
 
 /* Ends the calling thread, once the launch has failed. A trap would cost the process its GPU. */
 void gn_target_stop(void);

@@ -116,7 +116,7 @@ GN_INLINE unsigned long gn_update_alone(gn_atomic_operation operation, gn_scalar
   unsigned long old = 0;
   if (gn_update_natively(operation, type, p, operand, &old)) return old;
   const bool selects = operation == GN_ATOMIC_MIN || operation == GN_ATOMIC_MAX;
-  if (!selects) gn_target_prepare_write(p);
+  if (!selects) gn_target_prepare_swap(p);
   old = gn_target_load(p, type.bytes);
   for (bool has_failed = false;; has_failed = true) {
     const unsigned long assumed = old, updated = gn_calculate(operation, type, assumed, operand);

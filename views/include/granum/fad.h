@@ -41,7 +41,7 @@ typedef struct gn_fad {
 GN_INLINE gn_fad gn_fad_at(double *first, gn_index stride, int count) {
   return (gn_fad){first, first + count * stride, stride, count, NULL, 1, 0};
 }
-GN_INLINE gn_fad gn_fad_constant(double value) { return (gn_fad){NULL, NULL, 0, 0, NULL, 1, value}; }
+GN_INLINE gn_fad gn_fad_constant(double value) { return (gn_fad){.lanes = 1, .constant = value}; }
 
 /* This lane's share of a number in a view or in scratch: the value, and every vector_length-th derivative. All of the
  * thread's lanes make each call on it together, outside any vector loop. */
@@ -103,6 +103,7 @@ GN_INLINE void gn_fad_chain(gn_fad result, double value, double by_a, gn_fad a, 
   const int count = !result.own_count ? result.capacity : count_a > count_b ? count_a : count_b;
   for (int k = 0; k < result.capacity && is_accepted; k++) {
     if (k >= count) break;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a constant has no derivatives, and its count is 0
     const double da = count_a ? a.derivatives[k * a.stride] : 0, db = count_b ? b.derivatives[k * b.stride] : 0;
     const bool has_a = count_a && !(skips_zeros && (da == 0 || by_a == 0)),
                has_b = count_b && !(skips_zeros && (db == 0 || by_b == 0));

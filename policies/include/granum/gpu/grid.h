@@ -27,18 +27,11 @@ typedef struct gn_axis {
   gn_index begin, end, tiles;
 } gn_axis;
 
-#ifdef GN_DEVICE
-extern const int gn_jit_rank;
-#define GN_GRID_AXES gn_jit_rank /* the driver copies only as much as the kernel declares */
-#else
-#define GN_GRID_AXES GN_MAX_BOX_RANK
-#endif
-
 /* Ranges, boxes and scans. */
 typedef struct gn_index_grid {
   gn_grid common;
   gn_index tiles;
-  gn_axis axes[GN_GRID_AXES]; /* fastest first */
+  gn_axis axes[GN_MAX_BOX_RANK]; /* fastest first */
 } gn_index_grid;
 
 /* The axis along which each thread takes several steps. */

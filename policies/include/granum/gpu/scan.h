@@ -131,7 +131,7 @@ GN_INLINE void gn_scan_staged(const gn_index_grid *grid, gn_scanner scanner, gn_
 GN_INLINE void gn_visit_slot(gn_scanner scanner, char *staged, int step, gn_index first, gn_index room, bool is_final) {
   const int slot = (gn_warp_index() * gn_jit_steps + step) * gn_jit_warp_size + gn_warp_lane();
   const gn_index index =
-      first + (gn_warp_index() * gn_jit_steps * gn_jit_warp_size + gn_warp_lane()) + step * gn_jit_warp_size;
+      first + (gn_warp_index() * gn_jit_steps * gn_jit_warp_size + gn_warp_lane()) + (gn_index)step * gn_jit_warp_size;
   gn_any_value value;
   if (is_final)
     gn_load_slot(&value, staged, (size_t)slot, scanner.bytes);
@@ -165,7 +165,7 @@ GN_INLINE void gn_scan_tile(const gn_index_grid *grid, gn_scanner scanner, gn_in
 
 /* True in the block that has the total. Tiles go by ticket, so that all those a block waits for are already running. */
 GN_INLINE bool gn_scan_grid(const gn_index_grid *grid, gn_scanner scanner, void *totals) {
-  const gn_index tile_items = gn_jit_block_threads * gn_jit_steps;
+  const gn_index tile_items = (gn_index)gn_jit_block_threads * gn_jit_steps;
   unsigned ticket = 0;
   if (grid->tiles > 1) {
     if (gn_target_thread() == 0)

@@ -23,11 +23,11 @@ GN_INLINE int gn_participants(gn_scope scope) { return gn_group_of(scope).size /
 GN_INLINE int gn_participant(gn_scope scope) {
   return (int)((unsigned)gn_group_rank(gn_group_of(scope)) / (unsigned)gn_group_of(scope).step);
 }
-GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
-GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
-GN_INLINE void gn_wait_for_team(gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
+GN_INLINE bool gn_is_alone(GN_UNUSED gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
+GN_INLINE bool gn_is_leader(GN_UNUSED gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
+GN_INLINE void gn_wait_for_team(GN_UNUSED gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
 
-GN_INLINE void gn_sync_lanes(gn_team team, gn_scope scope) {
+GN_INLINE void gn_sync_lanes(GN_UNUSED gn_team team, gn_scope scope) {
   if (scope != GN_THREADS) gn_group_sync(gn_group_of(GN_LANES));
 }
 
@@ -43,18 +43,19 @@ GN_INLINE gn_share gn_open_scan_round(gn_team team, gn_scope scope, gn_index *ne
   return share;
 }
 
-GN_INLINE void gn_reduce_across(gn_team team, gn_scope scope, void *value, size_t bytes, gn_join *join) {
+GN_INLINE void gn_reduce_across(GN_UNUSED gn_team team, gn_scope scope, void *value, size_t bytes, gn_join *join) {
   const gn_group group = gn_group_of(scope);
   gn_group_reduce(group, value, bytes, join);
   /* A team reduction is also a barrier, and shuffles alone do not order memory. */
   if (scope != GN_LANES && group.size <= gn_jit_warp_size) gn_group_sync(group);
 }
 
-GN_INLINE void gn_scan_across(gn_team team, gn_scope scope, void *value, void *carry, size_t bytes, gn_join *join) {
+GN_INLINE void gn_scan_across(GN_UNUSED gn_team team, gn_scope scope, void *value, void *carry, size_t bytes,
+                              gn_join *join) {
   gn_group_scan(gn_group_of(scope), value, carry, bytes, join);
 }
 
-GN_INLINE void gn_broadcast(gn_team team, gn_scope scope, void *value, size_t bytes) {
+GN_INLINE void gn_broadcast(GN_UNUSED gn_team team, gn_scope scope, void *value, size_t bytes) {
   const gn_group group = gn_group_of(scope);
   gn_group_broadcast(group, value, bytes);
   if (group.size <= gn_jit_warp_size) gn_group_sync(group);

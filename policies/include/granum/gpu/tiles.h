@@ -5,7 +5,7 @@
 
 #include <granum/gpu/grid.h>
 
-extern const int gn_jit_is_left, gn_jit_steps;
+extern const int gn_jit_rank, gn_jit_is_left, gn_jit_steps;
 extern const long gn_jit_tile;
 
 typedef struct gn_march {
@@ -33,11 +33,11 @@ GN_INLINE gn_march gn_begin_march(const gn_index_grid *grid, gn_index tile) {
     const unsigned threads = gn_threads_along(a), steps = marches ? gn_jit_steps : 1;
     const unsigned place = is_slowest ? thread : thread % threads;
     const gn_index slower_tiles = is_slowest ? 0 : (gn_index)((size_t)tile / (size_t)axis.tiles);
-    march.at[a] =
-        axis.origin + (tile - slower_tiles * axis.tiles) * (threads * steps) + (a == 0 ? place : place * steps);
+    march.at[a] = axis.origin + (tile - slower_tiles * axis.tiles) * (gn_index)(threads * steps) +
+                  (a == 0 ? place : place * steps);
     const gn_index room = axis.end - march.at[a];
     is_inside &= room > 0 && (a > 0 || marches || march.at[a] >= axis.begin);
-    if (marches && room <= (steps - 1) * gn_step_length())
+    if (marches && room <= (gn_index)(steps - 1) * gn_step_length())
       march.steps = (int)(((unsigned)room + gn_step_length() - 1) / gn_step_length());
     thread /= threads;
     tile = slower_tiles;
