@@ -15,6 +15,7 @@ enum {
   CPU_WRITTEN_BYTES = 512,
   CPU_MAX_COLUMNS = 512,
   CPU_ROWS_AT_ONCE = 8,
+  CPU_RUNS_AHEAD = 16,
   CPU_LINE_BYTES = 64
 };
 
@@ -94,6 +95,12 @@ GN_INLINE void gather_rows(const host_tiling *tiles, const char *from, int rows,
   }
 }
 
+/* Only whole cache lines bypass the cache. Waiting for the others would hold up all the stores behind them. */
+GN_INLINE void fetch_ragged_ends(const char *run, gn_index bytes) {
+  if ((uintptr_t)run % CPU_LINE_BYTES) __builtin_prefetch(run, 1, 2);
+  if ((uintptr_t)(run + bytes) % CPU_LINE_BYTES) __builtin_prefetch(run + bytes, 1, 2);
+}
+
 GN_INLINE void transpose_tile(const host_tiling *tiles, tile own, char *staged, int word_bytes) {
   const gn_copy_axis down = tiles->plan->axes[0], across = tiles->plan->axes[1];
   gn_index row = 0;
@@ -106,6 +113,8 @@ GN_INLINE void transpose_tile(const host_tiling *tiles, tile own, char *staged, 
   for (gn_index column = 0; column < own.columns; column++) {
     char *const to = own.to + column * across.to_stride;
     const char *const line = staged + column * tiles->pitch;
+    if (tiles->bypasses_cache && down.to_stride == word_bytes)
+      fetch_ragged_ends(to + CPU_RUNS_AHEAD * across.to_stride, (gn_index)own.rows * word_bytes);
     if (down.to_stride != word_bytes)
       for (row = 0; row < own.rows; row++) gn_move_word(to + row * down.to_stride, line + row * word_bytes, word_bytes);
     else if (tiles->bypasses_cache)

@@ -81,7 +81,8 @@ gn_status gn_cpu_run_box(gn_launch *launch, const gn_box_shape *box) {
     cut.job.parts = cut_into_pieces(&cut);
     choose_tile(&cut);
   }
-  GN_TRY(gn_job_reserve_slots(&cut.job, cut.job.parts));
+  gn_slot_room room;
+  GN_TRY(gn_job_reserve_slots(&cut.job, cut.job.parts, &room));
   gn_job_run_parts(&cut.job);
   return gn_job_finish(&cut.job, GN_OK);
 }

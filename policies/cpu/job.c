@@ -61,12 +61,12 @@ gn_index gn_job_part_count(const gn_job *job, int workers, int slots_per_part) {
   return gn_index_min(job->items, each * workers);
 }
 
-gn_status gn_job_reserve_slots(gn_job *job, gn_index count) {
+gn_status gn_job_reserve_slots(gn_job *job, gn_index count, gn_slot_room *room) {
   if (!job->slot_bytes) return GN_OK;
   job->slot_count = count;
   size_t bytes = 0;
   if (!__builtin_mul_overflow((size_t)gn_index_max(count, 1), job->slot_bytes, &bytes))
-    job->slots = aligned_alloc(GN_CACHE_LINE, bytes);
+    job->slots = bytes <= sizeof *room ? room->bytes : (job->allocated_slots = aligned_alloc(GN_CACHE_LINE, bytes));
   return job->slots ? GN_OK : gn_fail(GN_ERROR_MEMORY, "out of host memory for its reductions");
 }
 
@@ -108,8 +108,6 @@ static void fetch_early(const void *data, size_t bytes) {
 
 static void run_share_of_parts(void *context, int thread, int threads) {
   gn_job *job = context;
-  fetch_early(job, JOB_BYTES);
-  fetch_early(job->pattern.arguments, ARGUMENT_BYTES);
   if (job->is_dynamic) {
     for (gn_index part; (part = atomic_fetch_add_explicit(&job->next_part, 1, memory_order_relaxed)) < job->parts;)
       job->run(job, part, thread);
@@ -180,6 +178,10 @@ _Thread_local gn_address_range gn_private_rows;
 
 static void run_in_kernel(void *context, int thread, int granted) {
   gn_job *job = context;
+  if (thread > 0) {
+    fetch_early(job, JOB_BYTES);
+    fetch_early(job->pattern.arguments, ARGUMENT_BYTES);
+  }
   gn_error_sink *const outer_sink = gn_swap_error_sink(&job->errors);
   const gn_address_range outer_rows = gn_private_rows;
   gn_private_rows = (gn_address_range){(uintptr_t)job->slots, (size_t)job->slot_count * job->slot_bytes};
@@ -258,6 +260,6 @@ gn_status gn_job_finish(gn_job *job, gn_status status) {
       gn_threads_run(launch->row_bytes < LEAST_PARALLEL_ROW_BYTES ? 1 : launch->runtime->host_threads,
                      deliver_share_of_arrays, job);
   }
-  free(job->slots);
+  free(job->allocated_slots);
   return status;
 }

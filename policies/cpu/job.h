@@ -34,7 +34,7 @@ struct gn_job {
   bool is_long; /* enough work to pay for cutting it finer, so that threads can help each other */
   gn_cursor *cursors;
 
-  char *slots;
+  char *slots, *allocated_slots;
   size_t slot_bytes;
   gn_index slot_count;
 
@@ -54,7 +54,12 @@ gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_p
 /* How many parts `workers` threads or teams should share, given the schedule. */
 gn_index gn_job_part_count(const gn_job *job, int workers, int slots_per_part);
 
-gn_status gn_job_reserve_slots(gn_job *job, gn_index count);
+/* Slots that fit here spare a brief launch the allocator. */
+typedef struct gn_slot_room {
+  _Alignas(GN_CACHE_LINE) char bytes[64 * GN_CACHE_LINE];
+} gn_slot_room;
+
+gn_status gn_job_reserve_slots(gn_job *job, gn_index count, gn_slot_room *room);
 
 /* A part whose totals and row are at their identities. `spare` stands in for the slot of a kernel that has none. */
 gn_part gn_job_begin_part(const gn_job *job, gn_index slot, gn_totals_buffer *spare);

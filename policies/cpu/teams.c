@@ -163,7 +163,8 @@ gn_status gn_cpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   teams.crews = threads / teams.crew_threads;
   teams.job.is_long = policy->team_size == 1 && policy->league_size >= (gn_index)LONG_TEAMS_PER_THREAD * threads;
   teams.job.parts = gn_job_part_count(&teams.job, teams.crews, policy->team_size);
-  GN_TRY(gn_job_reserve_slots(&teams.job, teams.job.parts * policy->team_size));
+  gn_slot_room room;
+  GN_TRY(gn_job_reserve_slots(&teams.job, teams.job.parts * policy->team_size, &room));
 
   gn_status status = allocate_crews(&teams);
   if (status == GN_OK) {

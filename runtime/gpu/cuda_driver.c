@@ -15,7 +15,7 @@
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
   X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
   X(cuModuleLoadData) X(cuModuleGetFunction) X(cuFuncSetAttribute) \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernel)
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernelEx)
 // clang-format on
 
 static struct { FUNCTIONS(GN_SYMBOL_MEMBER) } api;
@@ -54,6 +54,7 @@ static int open_device(int ordinal, gn_gpu_context *context, gn_gpu_limits *limi
   for (size_t q = 0; q < sizeof queries / sizeof *queries && !code; q++)
     code = api.cuDeviceGetAttribute(queries[q].value, queries[q].attribute, device);
   snprintf(limits->architecture, sizeof limits->architecture, "sm_%d%d", major, minor);
+  limits->starts_early = major >= 9;
   /* The primary context is the one that CUDA libraries in the same process use. */
   return (int)(code ? code : api.cuDevicePrimaryCtxRetain((CUcontext *)&context->handle, device));
 }
@@ -101,8 +102,11 @@ static int count_resident_blocks(void *function, int threads, size_t shared_byte
 }
 
 static int launch(void *function, const gn_gpu_launch *shape, void *stream) {
-  return (int)api.cuLaunchKernel(function, (unsigned)shape->blocks, 1, 1, (unsigned)shape->threads, 1, 1,
-                                 (unsigned)shape->shared_bytes, stream, shape->parameters, NULL);
+  CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                             .value.programmaticStreamSerializationAllowed = 1};
+  const CUlaunchConfig configuration = {(unsigned)shape->blocks,       1,      1,      (unsigned)shape->threads, 1, 1,
+                                        (unsigned)shape->shared_bytes, stream, &early, shape->starts_early};
+  return (int)api.cuLaunchKernelEx(&configuration, function, shape->parameters, NULL);
 }
 
 static int enter(gn_gpu_context context) { return (int)api.cuCtxSetCurrent(context.handle); }

@@ -20,6 +20,12 @@ GN_TARGET void gn_target_sync_block() { __syncthreads(); }
 GN_TARGET void gn_target_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 GN_TARGET void gn_target_fence_host() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 
+GN_TARGET void gn_await_earlier_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) { return atomicInc(counter, last); }
 
 #define GN_FOR_EACH_WIDTH(statement) \

@@ -23,12 +23,14 @@ typedef struct gn_gpu_limits {
   char architecture[64]; /* as the compiler names it */
   int processors, threads_per_processor, warp_size;
   int max_blocks, max_shared_bytes;
+  bool starts_early; /* a kernel can be started before the one ahead of it has ended, and then waits by itself */
 } gn_gpu_limits;
 
 typedef struct gn_gpu_launch {
   int blocks, threads;
   size_t shared_bytes;
   void **parameters;
+  bool starts_early;
 } gn_gpu_launch;
 
 typedef struct gn_bytes {

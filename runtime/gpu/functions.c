@@ -141,12 +141,15 @@ int gn_gpu_resident_blocks(gn_gpu_function *function, size_t shared_bytes) {
 
 int gn_gpu_launch_function(const gn_gpu_function *function, int blocks, size_t shared_bytes, void *grid,
                            char *arguments, void *native_stream) {
-  void *parameters[2 + GN_MAX_FACTS];
+  enum { FIXED_PARAMETERS = 2 };
+  void *parameters[FIXED_PARAMETERS + GN_MAX_FACTS];
   int count = 0;
   parameters[count++] = grid;
   parameters[count++] = arguments;
   for (int f = 0; f < function->fact_count; f++)
     if (function->facts[f].kind == GN_FACT_UNALIASED) parameters[count++] = arguments + function->facts[f].value;
-  const gn_gpu_launch launch = {blocks, function->block_threads, shared_bytes, parameters};
+  /* A compiler may move loads through a `restrict` pointer above the kernel's wait. */
+  const bool starts_early = function->gpu->limits.starts_early && count == FIXED_PARAMETERS;
+  const gn_gpu_launch launch = {blocks, function->block_threads, shared_bytes, parameters, starts_early};
   return function->gpu->driver->launch(function->native, &launch, native_stream);
 }

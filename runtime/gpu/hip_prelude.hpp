@@ -14,6 +14,8 @@ GN_TARGET unsigned gn_target_shuffle(unsigned long lanes, unsigned word, int sou
 }
 GN_TARGET unsigned long gn_target_ballot(unsigned long lanes, bool vote) { return __ballot(vote) & lanes; }
 
+GN_TARGET void gn_await_earlier_kernel() {} // none starts early
+
 GN_TARGET unsigned long gn_target_active_lanes() { return __ballot(true); }
 
 GN_TARGET void gn_target_sync_lanes(unsigned long lanes) {

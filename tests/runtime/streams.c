@@ -133,3 +133,32 @@ Test(streams, launches_work_inside_an_openmp_region) {
   }
   FOR_EACH(count, wrong) cr_assert(*count == 0);
 }
+
+/* One team is slow, and each reads what another wrote, so a kernel that overtook the one before would see old values.
+ */
+static GN_TEAM_KERNEL(pass_along, team, view(int, 1, to), view(int, 1, from), value(int, steps)) {
+  const gn_index each = from.extent[0] / team.league_size, first = team.league_rank * each;
+  GN_TEAM_VECTOR_FOR(team, i, first, first + each) {
+    volatile int value = GN_AT(from, (i + each + 1) % from.extent[0]);
+    for (int step = 0; step < steps && team.league_rank == 0; step++) value = value ^ 1;
+    GN_AT(to, i) = value + 1;
+  }
+}
+
+Test(streams, each_queued_kernel_sees_all_that_the_one_before_wrote) {
+  enum { TEAMS = 64, EACH = 37, CELLS = TEAMS * EACH };
+  const int passes = (int)unless_checking(2000, 6);
+  GN_VIEW(int, 1) cells[2], host;
+  gn_view_alloc(&cells[0], "even", (CELLS));
+  gn_view_alloc(&cells[1], "odd", (CELLS));
+  gn_view_alloc(&host, "host", (CELLS), .space = GN_PINNED);
+  for (int i = 0; i < CELLS; i++) GN_AT(host, i) = 10000 * i;
+  gn_deep_copy(cells[0], host, .async = true);
+  for (int pass = 0; pass < passes; pass++)
+    pass_along(gn_teams(TEAMS), cells[(pass + 1) % 2], cells[pass % 2], pass % 3 ? 0 : slow_steps() / 5);
+  gn_deep_copy(host, cells[0]);
+  for (int i = 0; i < CELLS; i++) cr_assert(GN_AT(host, i) == 10000 * ((i + passes * (EACH + 1)) % CELLS) + passes);
+  gn_view_free(&cells[0]);
+  gn_view_free(&cells[1]);
+  gn_view_free(&host);
+}

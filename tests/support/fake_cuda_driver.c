@@ -66,10 +66,10 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   return memcmp(image, "\177ELF", 4) == 0 ? make_handle(module) : CUDA_ERROR_INVALID_IMAGE;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned x, unsigned y,
-                        unsigned z, unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig *shape, CUfunction function, void **parameters, void **extra) {
   has_launched = true;
-  return grid_x > 0 && x > 0 && x <= 1024 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+  return shape->gridDimX > 0 && shape->blockDimX > 0 && shape->blockDimX <= 1024 ? CUDA_SUCCESS
+                                                                                 : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
