@@ -3,7 +3,7 @@ add_library(granum_vendors OBJECT errors.c gpu/hip_compiler.c gpu/hip_driver.c g
 target_include_directories(granum_vendors PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(granum_vendors PRIVATE granum_internals PUBLIC ${CMAKE_DL_LIBS})
 foreach(prelude gpu/atomics.hpp gpu/complex.hpp gpu/dialect.hpp gpu/entry.hpp gpu/cuda_prelude.cuh gpu/hip_prelude.hpp
-                check/hooks.h check/prelude.h check/entry.h)
+                gpu/widths.hpp check/hooks.h check/prelude.h check/entry.h)
   granum_embed_text(${CMAKE_CURRENT_SOURCE_DIR}/${prelude})
 endforeach()
 

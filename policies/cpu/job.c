@@ -232,8 +232,7 @@ static void deliver_share_of_arrays(void *context, int thread, int threads) {
       static const char zeros[sizeof(gn_complex_double)];
       if (!result->is_scattered)
         memcpy(result->data + k * result->stride * bytes, total + k * bytes, (size_t)bytes);
-      else if (memcmp(total + k * bytes, zeros, (size_t)bytes) !=
-               0) /* the view may have gaps, which must not be written */
+      else if (memcmp(total + k * bytes, zeros, (size_t)bytes) != 0) /* a view's gaps must not be written */
         result->array->join(result->data + k * bytes, total + k * bytes);
     }
   }

@@ -3,6 +3,8 @@
 #include "runtime/gpu/rtc.h"
 
 static const char prelude[] = {
+#include "widths.hpp.inc"
+// The prelude uses the above.
 #include "cuda_prelude.cuh.inc"
     0};
 

@@ -28,29 +28,17 @@ GN_TARGET void gn_await_earlier_kernel() {
 
 GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) { return atomicInc(counter, last); }
 
-#define GN_FOR_EACH_WIDTH(statement) \
-  if (bytes == 1) {                  \
-    using word = unsigned char;      \
-    statement;                       \
-  } else if (bytes == 2) {           \
-    using word = unsigned short;     \
-    statement;                       \
-  } else if (bytes == 4) {           \
-    using word = unsigned;           \
-    statement;                       \
-  } else {                           \
-    using word = unsigned long;      \
-    statement;                       \
-  }
-
-GN_TARGET unsigned long gn_target_load(const void *address, unsigned long bytes){
-    GN_FOR_EACH_WIDTH(return *(const volatile word *)address)} GN_TARGET
-    void gn_target_store(void *address, unsigned long bytes,
-                         unsigned long bits){GN_FOR_EACH_WIDTH(*(volatile word *)address = bits)}
+GN_TARGET unsigned long gn_target_load(const void *address, unsigned long bytes) {
+  GN_FOR_EACH_WIDTH(return *(const volatile word *)address);
+}
+GN_TARGET
+void gn_target_store(void *address, unsigned long bytes, unsigned long bits) {
+  GN_FOR_EACH_WIDTH(*(volatile word *)address = bits);
+}
 
 // A narrow value is swapped inside the word that holds it.
 GN_TARGET
-    unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned long expected, unsigned long desired) {
+unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned long expected, unsigned long desired) {
   if (bytes == 8) return atomicCAS((unsigned long long *)address, expected, desired);
   if (bytes == 4) return atomicCAS((unsigned *)address, expected, desired);
   const unsigned offset = (unsigned long)address & 3, shift = 8 * offset, mask = (bytes == 1 ? 0xff : 0xffff) << shift;

@@ -4,6 +4,8 @@
 #include "runtime/gpu/rtc.h"
 
 static const char prelude[] = {
+#include "widths.hpp.inc"
+// The prelude uses the above.
 #include "hip_prelude.hpp.inc"
     0};
 

@@ -31,32 +31,20 @@ GN_TARGET void gn_target_fence_host() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST,
 GN_TARGET unsigned gn_target_take_ticket(unsigned *counter, unsigned last) { return atomicInc(counter, last); }
 
 #define GN_RELAXED __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT
-#define GN_FOR_EACH_WIDTH(statement) \
-  if (bytes == 1) {                  \
-    using word = unsigned char;      \
-    statement;                       \
-  } else if (bytes == 2) {           \
-    using word = unsigned short;     \
-    statement;                       \
-  } else if (bytes == 4) {           \
-    using word = unsigned;           \
-    statement;                       \
-  } else {                           \
-    using word = unsigned long;      \
-    statement;                       \
-  }
 
-GN_TARGET unsigned long gn_target_load(const void *address, unsigned long bytes){
-    GN_FOR_EACH_WIDTH(return __hip_atomic_load((word *)address, GN_RELAXED))}
+GN_TARGET unsigned long gn_target_load(const void *address, unsigned long bytes) {
+  GN_FOR_EACH_WIDTH(return __hip_atomic_load((word *)address, GN_RELAXED));
+}
 
-GN_TARGET void gn_target_store(void *address, unsigned long bytes, unsigned long bits){
-    GN_FOR_EACH_WIDTH(__hip_atomic_store((word *)address, (word)bits, GN_RELAXED))}
+GN_TARGET void gn_target_store(void *address, unsigned long bytes, unsigned long bits) {
+  GN_FOR_EACH_WIDTH(__hip_atomic_store((word *)address, (word)bits, GN_RELAXED));
+}
 
 GN_TARGET
-    unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned long expected, unsigned long desired) {
+unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned long expected, unsigned long desired) {
   GN_FOR_EACH_WIDTH(word seen = expected; __hip_atomic_compare_exchange_strong((word *)address, &seen, (word)desired,
                                                                                __ATOMIC_RELAXED, GN_RELAXED);
-                    return seen)
+                    return seen);
 }
 
 GN_TARGET void gn_target_pause(int failures) {

@@ -86,6 +86,8 @@ static const char amd_prelude[] = {
 #include "hip_prelude.hpp.inc"
     0};
 static const char nvidia_prelude[] = {
+#include "widths.hpp.inc"
+// The prelude uses the above.
 #include "cuda_prelude.cuh.inc"
     0};
 

@@ -1,0 +1,15 @@
+// For the preludes: runs a statement with `word` as the unsigned type that is `bytes` wide.
+#define GN_FOR_EACH_WIDTH(statement) \
+  if (bytes == 1) {                  \
+    using word = unsigned char;      \
+    statement;                       \
+  } else if (bytes == 2) {           \
+    using word = unsigned short;     \
+    statement;                       \
+  } else if (bytes == 4) {           \
+    using word = unsigned;           \
+    statement;                       \
+  } else {                           \
+    using word = unsigned long;      \
+    statement;                       \
+  }
