@@ -38,7 +38,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-
                     "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${GRANUM_WERROR}>>:-Werror>")
 
 add_library(granum_headers INTERFACE)
-foreach(folder runtime policies views)
+foreach(folder runtime policies views blas)
   set(include_folder ${PROJECT_SOURCE_DIR}/${folder}/include)
   target_include_directories(granum_headers INTERFACE ${include_folder})
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_folder} ${include_folder}/*.h)
@@ -66,8 +66,10 @@ target_link_options(granum PRIVATE LINKER:-z,nodelete)
 set_target_properties(granum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 install(TARGETS granum)
 
+add_subdirectory(blas)
 add_subdirectory(tools/cc)
 add_subdirectory(tools/bench)
+add_subdirectory(tools/blas_bench)
 add_subdirectory(docs/examples)
 
 if(BUILD_TESTING)

@@ -77,3 +77,5 @@ set_tests_properties(amd-kernels PROPERTIES ENVIRONMENT "CACHE_32=${caches}/chec
                                             ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_append:${hiprtc_folder}
                                             FIXTURES_REQUIRED checked_kernels
                                             SKIP_REGULAR_EXPRESSION "cannot load hipRTC")
+
+add_subdirectory(blas)
