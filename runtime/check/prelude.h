@@ -160,6 +160,8 @@ GN_TARGET void *gn_target_guard_scratch(void *piece, unsigned long bytes) {
 #define gn_target_count_ones __builtin_popcountl
 #define gn_target_leading_zeros __builtin_clzl
 #define gn_target_copy __builtin_memcpy
+#define gn_target_fetch memcpy
+#define gn_target_await_fetches() ((void)0)
 
 /* What the macros in granum-cc's text mean in C. Inlining is left to the compiler, which is far quicker that way. */
 #define GN_BOOL _Bool

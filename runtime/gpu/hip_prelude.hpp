@@ -47,6 +47,9 @@ unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned lon
                     return seen);
 }
 
+GN_TARGET void gn_target_fetch(void *to, const void *from, unsigned long bytes) { gn_copy_aligned(to, from, bytes); }
+GN_TARGET void gn_target_await_fetches() {}
+
 GN_TARGET void gn_target_pause(int failures) {
   for (int nap = 0; nap < failures && nap < 16; nap++) __builtin_amdgcn_s_sleep(8);
 }

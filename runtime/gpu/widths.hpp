@@ -13,3 +13,14 @@
     using word = unsigned long;      \
     statement;                       \
   }
+
+static __device__ __forceinline__ void gn_copy_aligned(void *to, const void *from, unsigned long bytes) {
+  struct alignas(16) widest {
+    unsigned long halves[2];
+  };
+  if (bytes == sizeof(widest)) {
+    *(widest *)to = *(const widest *)from;
+    return;
+  }
+  GN_FOR_EACH_WIDTH(*(word *)to = *(const word *)from);
+}

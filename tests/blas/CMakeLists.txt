@@ -1,0 +1,35 @@
+pkg_check_modules(references REQUIRED IMPORTED_TARGET openblas lapacke)
+
+function(configure_blas_test target)
+  target_link_libraries(${target} PRIVATE granum granum_internals PkgConfig::criterion PkgConfig::references Threads::Threads m)
+  target_compile_options(${target} PRIVATE -Os) # which spares the kernels their copies for each instruction set
+  granum_compile_kernels(${target})
+endfunction()
+
+add_executable(blas-tests ../support/main.c ../support/testing.c operands.c problems.c openblas_reference.c
+                          routines.c cases.c errors.c providers.c)
+configure_blas_test(blas-tests)
+set_target_properties(blas-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/..)
+
+foreach(element 0 1 2 3)
+  add_library(blas_calls_${element} OBJECT calls.c)
+  if(element EQUAL 1 OR element EQUAL 2)
+    target_sources(blas_calls_${element} PRIVATE calls_in_kernels.c)
+  endif()
+  target_compile_definitions(blas_calls_${element} PRIVATE ELEMENT=${element})
+  configure_blas_test(blas_calls_${element})
+  target_link_libraries(blas-tests PRIVATE blas_calls_${element})
+endforeach()
+
+if(TARGET CUDA::cublas AND TARGET CUDA::cusolver)
+  target_sources(blas-tests PRIVATE cublas_reference.c)
+  target_compile_definitions(blas-tests PRIVATE HAS_CUBLAS)
+  target_link_libraries(blas-tests PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart)
+endif()
+
+foreach(backend serial openmp cuda hip check:32 check:64)
+  add_backend_test(${backend}/blas "GRANUM_BACKEND=${backend};OPENBLAS_NUM_THREADS=1" blas-tests)
+endforeach()
+foreach(simd avx2 none)
+  add_backend_test(openmp/blas-on-${simd} "GRANUM_BACKEND=openmp;GRANUM_SIMD=${simd};OPENBLAS_NUM_THREADS=1" blas-tests)
+endforeach()

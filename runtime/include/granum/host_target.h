@@ -51,6 +51,9 @@ GN_DEFINE_UPDATE(and, __atomic_fetch_and)
 GN_DEFINE_UPDATE(or, __atomic_fetch_or)
 GN_DEFINE_UPDATE(xor, __atomic_fetch_xor)
 
+GN_INLINE void gn_target_fetch(void *to, const void *from, size_t bytes) { __builtin_memcpy(to, from, bytes); }
+GN_INLINE void gn_target_await_fetches(void) {}
+
 GN_INLINE void gn_target_fence(void) { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 
 /* Asks for the line in one step, where a read and then a write would take two. */

@@ -10,7 +10,8 @@ typedef enum gn_fault_kind {
   GN_TEAM_SCRATCH_FAULT,
   GN_THREAD_SCRATCH_FAULT,
   GN_BOUNDS_FAULT,
-  GN_DERIVATIVE_COUNT_FAULT
+  GN_DERIVATIVE_COUNT_FAULT,
+  GN_SHAPE_FAULT
 } gn_fault_kind;
 
 enum { GN_FAULT_FILE_BYTES = 160 };
@@ -25,7 +26,7 @@ typedef struct gn_fault {
   const void *data;
   int rank, line;
   gn_index indices[GN_MAX_RANK], extents[GN_MAX_RANK];
-  char file[GN_FAULT_FILE_BYTES]; /* its end, if it is longer */
+  char file[GN_FAULT_FILE_BYTES]; /* its end, if it is longer; or the routine whose shapes do not fit */
 } gn_fault;
 
 /* Host memory that the kernels of one stream write to. */
@@ -81,6 +82,10 @@ unsigned long gn_target_or(void *address, size_t bytes, unsigned long bits);
 unsigned long gn_target_xor(void *address, size_t bytes, unsigned long bits);
 unsigned long gn_target_min(void *address, size_t bytes, bool is_signed, unsigned long bits);
 unsigned long gn_target_max(void *address, size_t bytes, bool is_signed, unsigned long bits);
+
+/* A copy of 1, 2, 4, 8 or 16 aligned bytes, which may be done as late as this thread's next wait for them. */
+void gn_target_fetch(void *to, const void *from, size_t bytes);
+void gn_target_await_fetches(void);
 
 /* Lets other threads get on, for longer after more failed attempts. */
 void gn_target_pause(int failures);

@@ -15,6 +15,7 @@ GN_API _Noreturn void gn_member_overdraws(gn_member *member, bool per_thread);
 
 GN_INLINE bool gn_is_alone(gn_team team, gn_scope scope) { return scope == GN_LANES || team.team_size == 1; }
 GN_INLINE bool gn_is_leader(gn_team team, gn_scope scope) { return scope == GN_LANES || team.team_rank == 0; }
+GN_INLINE int gn_lane_rank(GN_UNUSED gn_team team) { return 0; }
 GN_INLINE void gn_sync_lanes(GN_UNUSED gn_team team, GN_UNUSED gn_scope scope) {}
 
 GN_INLINE void gn_wait_for_team(gn_team team) {

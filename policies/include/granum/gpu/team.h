@@ -25,6 +25,7 @@ GN_INLINE int gn_participant(gn_scope scope) {
 }
 GN_INLINE bool gn_is_alone(GN_UNUSED gn_team team, gn_scope scope) { return gn_participants(scope) == 1; }
 GN_INLINE bool gn_is_leader(GN_UNUSED gn_team team, gn_scope scope) { return gn_participant(scope) == 0; }
+GN_INLINE int gn_lane_rank(GN_UNUSED gn_team team) { return gn_participant(GN_LANES); }
 GN_INLINE void gn_wait_for_team(GN_UNUSED gn_team team) { gn_group_sync(gn_group_of(GN_THREADS)); }
 
 GN_INLINE void gn_sync_lanes(GN_UNUSED gn_team team, gn_scope scope) {

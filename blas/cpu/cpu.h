@@ -1,0 +1,21 @@
+/* The kernels that use a CPU's vector registers. Each file of them is compiled for each element type and each
+ * instruction set. */
+#ifndef BLAS_CPU_CPU_H
+#define BLAS_CPU_CPU_H
+
+#include "blas/kernels/kernels.h"
+
+/* NULL if none suits the job. */
+gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job);
+
+/* The number that ends each name is a gn_instruction_set. */
+#define GN_FOR_ALL_SETS(name) name##_0, name##_1, name##_2
+gn_job_runner GN_FOR_ALL_SETS(gn_run_packs_0), GN_FOR_ALL_SETS(gn_run_packs_1), GN_FOR_ALL_SETS(gn_run_packs_2), GN_FOR_ALL_SETS(gn_run_packs_3);
+gn_job_runner GN_FOR_ALL_SETS(gn_multiply_rows_on_0), GN_FOR_ALL_SETS(gn_multiply_rows_on_1);
+
+#define GN_FOR_THIS_BUILD(name) GN_CAT(GN_CAT(GN_TYPED(name), _), GN_BLAS_SET)
+
+/* How many of `count` items a team should take, so that every thread gets several teams. */
+gn_index gn_items_per_team(gn_index count, gn_index most);
+
+#endif

@@ -1,0 +1,188 @@
+/* LU and Cholesky factors, and solves with them; see algorithms.h. Both factorisations go by panels as wide as a tile
+ * is high. Where numbers have lanes, the pivots' matrix has a column for each lane that is in use. */
+
+/* LAPACK's status: the first diagonal element, from 1, that is zero, or with `must_be_positive` not above zero. A NaN
+ * is not zero. */
+GN_INLINE gn_real gn_find_bad_diagonal(gn_matrix a, bool must_be_positive) {
+  const gn_real zero = gn_splat(0);
+  gn_real found = zero;
+  for (int k = (int)gn_index_min(a.rows, a.columns); k > 0; k--) {
+    const gn_number x = gn_get(a, k - 1, k - 1);
+    const gn_real here = gn_splat((gn_scalar)k);
+    found = must_be_positive ? gn_if_greater(gn_real_part(x), zero, found, here)
+                             : gn_if_greater(gn_magnitude(x), zero, found, gn_if_greater(here, gn_magnitude(x), here, found));
+  }
+  return found;
+}
+
+GN_INLINE int *gn_pivot_at(gn_matrix pivots, int k, int lane) { return (int *)gn_address_of(pivots, k, lane); }
+
+/* Of the columns that this member is dealt. */
+GN_INLINE void gn_swap_rows(gn_crew crew, gn_matrix a, int one, int other, int lane) {
+  const int n = (int)a.columns;
+  for (int j = gn_first_dealt(crew, n); j < n; j += crew.size)
+    for (int part = 0; part <= GN_BLAS_IS_COMPLEX; part++) {
+      gn_scalar *const x = (gn_scalar *)gn_address_of(a, one, j) + (part * gn_lanes + lane);
+      gn_scalar *const y = (gn_scalar *)gn_address_of(a, other, j) + (part * gn_lanes + lane);
+      const gn_scalar held = *x;
+      *x = *y;
+      *y = held;
+    }
+}
+
+/* Brings the largest element at or below the diagonal onto it. Every member finds it for itself. */
+GN_INLINE void gn_pivot(gn_crew crew, gn_matrix a, gn_matrix pivots, int k) {
+  gn_real largest = gn_magnitude(gn_get(a, k, k)), offset = gn_splat(0), distance = offset;
+  GN_PRAGMA(GCC unroll GN_DEPTH_AT_ONCE)
+  for (int i = k + 1; i < (int)a.rows; i++) {
+    const gn_real magnitude = gn_magnitude(gn_get(a, i, k));
+    distance += 1;
+    offset = gn_if_greater(magnitude, largest, distance, offset);
+    largest = gn_if_greater(magnitude, largest, magnitude, largest);
+  }
+  gn_crew_wait(crew);
+  const bool swaps = gn_in_any_lane(offset);
+  for (int lane = 0; lane < gn_lanes; lane++) {
+    const int row = k + (int)gn_in_lane(offset, lane);
+    if (gn_leads(crew) && lane < pivots.columns) *gn_pivot_at(pivots, k, lane) = row + 1;
+    if (swaps) gn_swap_rows(crew, a, k, row, lane);
+  }
+  gn_crew_wait(crew);
+}
+
+/* Division by a pivot, as two products, because the reciprocal of a tiny one would overflow. A zero pivot has only
+ * zeros below it, and they stay. */
+typedef struct {
+  gn_real scale;
+  gn_number reciprocal;
+} gn_divisor;
+
+GN_INLINE gn_divisor gn_divisor_of(gn_number pivot) {
+  const gn_real one = gn_splat(1), zero = gn_splat(0), tiny = gn_splat((gn_scalar)0x1p-60), magnitude = gn_magnitude(pivot);
+  const gn_real scale = gn_if_greater(tiny, magnitude, gn_splat((gn_scalar)0x1p60), one);
+  const gn_number stand_in = gn_number_of(gn_if_greater(magnitude, zero, zero, one), zero);
+  return (gn_divisor){scale, gn_reciprocal(gn_plus(gn_scaled(pivot, scale), stand_in))};
+}
+
+GN_INLINE gn_number gn_divided(gn_number x, gn_divisor by) { return gn_times(gn_scaled(x, by.scale), by.reciprocal); }
+
+/* Eliminates column k from the `width` columns after it. */
+GN_INLINE void gn_eliminate(gn_crew crew, gn_matrix a, int k, int width) {
+  const int m = (int)a.rows;
+  const gn_divisor pivot = gn_divisor_of(gn_get(a, k, k));
+  gn_number above[GN_MAX_TILE];
+  GN_IN_TILE(s, GN_MAX_TILE) above[s] = s < width ? gn_negated(gn_get(a, k, k + 1 + s)) : gn_constant(0);
+  for (int i = k + 1 + gn_first_dealt(crew, m); i < m; i += crew.size) {
+    const gn_number multiplier = gn_divided(gn_get(a, i, k), pivot);
+    gn_put(a, i, k, multiplier);
+    GN_IN_TILE(s, width) gn_put(a, i, k + 1 + s, gn_plus_product(gn_get(a, i, k + 1 + s), multiplier, above[s]));
+  }
+  gn_crew_wait(crew);
+}
+
+/* Crout's order: the panel of L, and then the rows of U beside it, take in all that went before. */
+GN_OUTLINED void gn_factor_lu_panel(gn_crew any_crew, gn_matrix a, gn_matrix pivots, int first, int count) {
+  const gn_crew crew = gn_known_crew(any_crew);
+  const int end = first + count;
+  gn_crew by_rows = crew;
+  by_rows.tile_rows = crew.tile_columns;
+  by_rows.tile_columns = crew.tile_rows;
+  if (first > 0) {
+    gn_multiply_tiles(by_rows, (gn_general){gn_constant(-1), gn_constant(1), gn_submatrix(a, first, 0, a.rows - first, first),
+                                            gn_submatrix(a, 0, first, first, count), gn_submatrix(a, first, first, a.rows - first, count), true});
+    gn_crew_wait(crew);
+  }
+  GN_PRAGMA(GCC unroll 1)
+  for (int k = first; k < end; k++) {
+    gn_pivot(crew, a, pivots, k);
+    gn_eliminate(crew, a, k, end - 1 - k);
+  }
+  gn_solve_rows(crew, (gn_triangular){gn_constant(1), a, gn_submatrix(a, 0, end, end, a.columns - end), true}, first, count);
+  gn_crew_wait(crew);
+}
+
+GN_INLINE gn_real gn_factor_lu(gn_crew crew, gn_task task) {
+  const gn_matrix a = task.of[GN_C];
+  const int steps = (int)gn_index_min(a.rows, a.columns);
+  GN_IN_BLOCKS(crew.tile_rows, steps, gn_factor_lu_panel(crew, a, task.of[GN_PIVOTS], first, count));
+  return gn_find_bad_diagonal(a, false);
+}
+
+/* A pivot that is no row of c cannot have come from a factorisation. It makes the answer NaN. */
+GN_INLINE void gn_permute(gn_crew crew, gn_matrix c, gn_matrix pivots, bool undoes) {
+  const int m = (int)c.rows, n = (int)c.columns;
+  for (int lane = 0; lane < gn_lanes; lane++)
+    for (int step = 0; step < m; step++) {
+      const int k = undoes ? m - 1 - step : step, pivot = *gn_pivot_at(pivots, k, lane < pivots.columns ? lane : (int)pivots.columns - 1);
+      if (pivot >= 1 && pivot <= m)
+        gn_swap_rows(crew, c, k, pivot - 1, lane);
+      else
+        for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) ((gn_scalar *)gn_address_of(c, k, j))[lane] = NAN;
+    }
+}
+
+GN_INLINE void gn_solve_lu(gn_crew crew, gn_task task) {
+  const gn_matrix a = task.of[GN_A], c = task.of[GN_C];
+  if (!task.is_transposed) gn_permute(crew, c, task.of[GN_PIVOTS], false);
+  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, false, !task.is_transposed));
+  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, true, task.is_transposed));
+  if (task.is_transposed) gn_permute(crew, c, task.of[GN_PIVOTS], true);
+}
+
+GN_INLINE gn_real gn_invert_lu(gn_crew crew, gn_task task) {
+  const int n = (int)task.of[GN_C].rows;
+  for (int i = 0; i < n; i++)
+    for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) gn_put(task.of[GN_C], i, j, gn_constant(i == j));
+  gn_solve_lu(crew, task);
+  return gn_find_bad_diagonal(task.of[GN_A], false);
+}
+
+/* One tile on the diagonal. An element that is not positive stays there, for the status to find. */
+GN_INLINE void gn_factor_cholesky_tile(gn_matrix a, gn_lines lines) {
+  const gn_real zero = gn_splat(0), one = gn_splat(1);
+  gn_registers tile;
+  gn_accumulate(&tile, a, lines, gn_adjoint(a), lines, lines.first);
+  GN_IN_TILE(s, lines.count) {
+    gn_real reciprocal = one;
+    GN_IN_TILE(r, lines.count) {
+      if (r < s) continue;
+      gn_number x = gn_plus(gn_get(a, lines.first + r, lines.first + s), gn_negated(tile.at[r][s]));
+      GN_IN_TILE(k, s) x = gn_plus_product(x, gn_negated(tile.at[r][k]), gn_conjugate(tile.at[s][k]));
+      if (r == s) {
+        const gn_real square = gn_real_part(x), root = gn_root(gn_if_greater(square, zero, square, one));
+        reciprocal = 1 / root;
+        tile.at[r][s] = gn_number_of(gn_if_greater(square, zero, root, square), zero);
+      } else {
+        tile.at[r][s] = gn_scaled(x, reciprocal);
+      }
+      gn_put(a, lines.first + r, lines.first + s, tile.at[r][s]);
+    }
+  }
+}
+
+/* The rows below a diagonal tile are the columns of a triangular solve. */
+GN_OUTLINED void gn_factor_cholesky_panel(gn_crew any_crew, gn_matrix a, int first, int count) {
+  const gn_crew crew = gn_known_crew(any_crew);
+  const int end = first + count;
+  gn_lines lines = gn_adjacent_lines(first, count);
+  if (gn_leads(crew)) {
+    GN_WITH_CONSTANT(lines.count, gn_factor_cholesky_tile(a, lines));
+  }
+  gn_crew_wait(crew);
+  if (end == a.rows) return;
+  gn_solve_rows(crew, (gn_triangular){gn_constant(1), gn_conjugated(a), gn_transposed(gn_submatrix(a, end, 0, a.rows - end, end)), false}, first, count);
+  gn_crew_wait(crew);
+}
+
+GN_INLINE gn_real gn_factor_cholesky(gn_crew crew, gn_task task) {
+  const gn_matrix a = task.of[GN_C];
+  const int n = (int)a.rows;
+  GN_IN_BLOCKS(crew.tile_rows, n, gn_factor_cholesky_panel(crew, a, first, count));
+  return gn_find_bad_diagonal(a, true);
+}
+
+GN_INLINE void gn_solve_cholesky(gn_crew crew, gn_task task) {
+  const gn_matrix a = task.of[GN_A], c = task.of[GN_C];
+  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, false, false));
+  gn_substitute(crew, gn_as_lower(gn_constant(1), gn_adjoint(a), c, true, false));
+}
