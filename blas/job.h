@@ -21,7 +21,8 @@ typedef struct gn_blas_job {
 } gn_blas_job;
 
 GN_INLINE char *gn_member_of(gn_batch batch, char *first, gn_index member) {
-  return batch.pointers ? batch.pointers[member] + (first - (const char *)batch.pointers) : first + member * batch.stride;
+  return batch.pointers ? batch.pointers[member] + (first - (const char *)batch.pointers)
+                        : first + member * batch.stride;
 }
 
 GN_INLINE gn_index gn_element_bytes(gn_element element) {
@@ -43,7 +44,10 @@ GN_INLINE int gn_region_read(gn_task task, gn_role role) {
     case GN_FACTOR_CHOLESKY: return role == GN_C ? GN_BELOW | GN_DIAGONAL : 0;
     case GN_SUM_PRODUCTS: return role == GN_A || role == GN_B ? GN_WHOLE : 0;
     case GN_MEASURE: return role == GN_A ? GN_WHOLE : 0;
-    default: return role == GN_A ? (task.is_upper ? GN_ABOVE : GN_BELOW) | (task.is_unit ? 0 : GN_DIAGONAL) : role == GN_C ? GN_WHOLE : 0;
+    default:
+      return role == GN_A   ? (task.is_upper ? GN_ABOVE : GN_BELOW) | (task.is_unit ? 0 : GN_DIAGONAL)
+             : role == GN_C ? GN_WHOLE
+                            : 0;
   }
 }
 
@@ -53,7 +57,9 @@ GN_INLINE int gn_region_written(gn_task task, gn_role role) {
   return task.operation == GN_FACTOR_CHOLESKY ? GN_BELOW | GN_DIAGONAL : GN_WHOLE;
 }
 
-GN_INLINE int gn_region_used(gn_task task, gn_role role) { return gn_region_read(task, role) | gn_region_written(task, role); }
+GN_INLINE int gn_region_used(gn_task task, gn_role role) {
+  return gn_region_read(task, role) | gn_region_written(task, role);
+}
 
 GN_INLINE int gn_region_transposed(int region) {
   return (region & GN_DIAGONAL) | (region & GN_BELOW ? GN_ABOVE : 0) | (region & GN_ABOVE ? GN_BELOW : 0);
@@ -72,7 +78,8 @@ GN_INLINE gn_matrix gn_by_lines(gn_matrix m) { return gn_lies_by_columns(m) ? gn
 GN_INLINE bool gn_is_interleaved(const gn_blas_job *job, gn_role role) {
   const gn_batch batch = job->batches[role];
   const gn_matrix lines = gn_by_lines(job->task.of[role]);
-  return job->count > 1 && batch.stride != 0 && (lines.columns == 1 || gn_distance(batch.stride) < gn_distance(lines.across));
+  return job->count > 1 && batch.stride != 0 &&
+         (lines.columns == 1 || gn_distance(batch.stride) < gn_distance(lines.across));
 }
 
 /* Transposes both sides of the equation. A triangle is then on the right, which only a vendor can take. */

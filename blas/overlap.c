@@ -53,7 +53,8 @@ static bool can_reach(const sum *of, int first, gn_index low, gn_index high, int
   while (first < of->count && of->terms[first].stride == own.stride) own.most += of->terms[first++].most;
   const gn_index least = gn_divide_up(gn_index_max(low - largest_from(of, first), 0), own.stride);
   for (gn_index times = least; times <= gn_index_min(own.most, high / own.stride); times++)
-    if (++*steps > MAX_STEPS || can_reach(of, first, low - times * own.stride, high - times * own.stride, steps)) return true;
+    if (++*steps > MAX_STEPS || can_reach(of, first, low - times * own.stride, high - times * own.stride, steps))
+      return true;
   return false;
 }
 
@@ -67,7 +68,8 @@ bool gn_overlaps_itself(const gn_argument *batch) {
     const gn_index gap = largest_from(&offsets, t + 1) - offsets.terms[t].stride;
     sum difference = {0};
     for (int u = t; u < offsets.count; u++)
-      add_term(&difference, (term){offsets.terms[u].stride, u == t ? offsets.terms[u].most - 1 : 2 * offsets.terms[u].most});
+      add_term(&difference,
+               (term){offsets.terms[u].stride, u == t ? offsets.terms[u].most - 1 : 2 * offsets.terms[u].most});
     if (can_reach(&difference, 0, gap - slack, gap + slack, &steps)) return true;
   }
   return false;
@@ -80,5 +82,6 @@ bool gn_overlaps(const gn_argument *one, const gn_argument *other) {
   int steps = 0;
   const gn_index other_lowest = add_offsets(&offsets, other), other_highest = other_lowest + largest_from(&offsets, 0);
   const gn_index gap = other_highest - add_offsets(&offsets, one);
-  return can_reach(&offsets, 0, gap - gn_element_bytes(one->element) + 1, gap + gn_element_bytes(other->element) - 1, &steps);
+  return can_reach(&offsets, 0, gap - gn_element_bytes(one->element) + 1, gap + gn_element_bytes(other->element) - 1,
+                   &steps);
 }

@@ -4,9 +4,13 @@
 
 #include <granum/blas/algorithms.h>
 
+#ifndef KNOWN_OPERATION
+#define KNOWN_OPERATION(task) (task).operation
+#endif
+
 /* Returns the status of a factorisation or an inverse. */
 GN_INLINE gn_real perform(gn_crew crew, gn_task task) {
-  switch (task.operation) {
+  switch (KNOWN_OPERATION(task)) {
     case GN_MULTIPLY: gn_multiply(crew, task); break;
     case GN_ADD: gn_add(crew, task); break;
     case GN_MULTIPLY_TRIANGLE: gn_multiply_triangle(crew, task); break;

@@ -13,14 +13,14 @@ typedef enum gn_size {
   GN_M,
   GN_N,
   GN_K,
-  GN_LESSER,    /* of m and n */
-  GN_ORDER,     /* m for the left side, and n for the right */
+  GN_LESSER,     /* of m and n */
+  GN_ORDER,      /* m for the left side, and n for the right */
   GN_M_AFTER_OP, /* n if the routine transposes */
   GN_N_AFTER_OP
 } gn_size;
 
 typedef struct gn_parameter {
-  const char *name; /* NULL if the routine has none */
+  const char *name;      /* NULL if the routine has none */
   gn_size rows, columns; /* before .trans_a or .trans_b is undone */
   bool may_be_vector;
 } gn_parameter;

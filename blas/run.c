@@ -36,9 +36,11 @@ gn_status gn_blas_repack(gn_blas_job *job, gn_role role, bool skips_copy, gn_str
   const gn_index bytes = gn_element_bytes(job->element);
   gn_index each = 0;
   size_t all = 0;
-  if (__builtin_mul_overflow(old.rows * bytes, old.columns, &each) || __builtin_mul_overflow(each, is_shared ? 1 : job->count, &all))
+  if (__builtin_mul_overflow(old.rows * bytes, old.columns, &each) ||
+      __builtin_mul_overflow(each, is_shared ? 1 : job->count, &all))
     return gn_fail(GN_ERROR_MEMORY, "a BLAS operand is too large to copy");
-  GN_TRY(gn_memory_allocate((gn_memory_request){"a copy of a BLAS operand", all, GN_BACKEND_SPACE, false, stream}, block));
+  GN_TRY(
+      gn_memory_allocate((gn_memory_request){"a copy of a BLAS operand", all, GN_BACKEND_SPACE, false, stream}, block));
   job->task.of[role] = (gn_matrix){block->data, old.rows, old.columns, bytes, old.rows * bytes, false};
   job->batches[role] = (gn_batch){.stride = is_shared ? 0 : each};
   return skips_copy ? GN_OK : gn_blas_copy(job, &original, role, stream);
@@ -54,7 +56,8 @@ static bool overwrites_only_its_own(const gn_blas_job *job) {
   const gn_index stride = job->batches[GN_C].stride;
   if (job->count == 1 || job->batches[GN_C].pointers) return true;
   if (a.data != c.data || job->batches[GN_A].stride != stride) return false;
-  return (a.down == c.down && a.across == c.across) || (a.rows == a.columns && a.down == c.across && a.across == c.down) ||
+  return (a.down == c.down && a.across == c.across) ||
+         (a.rows == a.columns && a.down == c.across && a.across == c.down) ||
          (stays_within(a, stride) && stays_within(c, stride));
 }
 
@@ -90,7 +93,9 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 /* Empty matrices have a status of 0, and empty vectors a sum of 0. An int is cleared as a float. */
 static gn_status clear_results(const gn_blas_job *job, gn_element results, gn_stream stream) {
   const gn_matrix all = {job->results, job->count, 1, job->results_stride, 0, false};
-  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all}}, .count = 1, .element = results == GN_INT ? GN_FLOAT : results};
+  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all}},
+                                .count = 1,
+                                .element = results == GN_INT ? GN_FLOAT : results};
   return gn_blas_run_natively(&clearing, &automatic, stream);
 }
 
@@ -106,7 +111,9 @@ static gn_status run_with_results_for_host(gn_blas_job job, gn_element results, 
   const gn_index bytes = gn_element_bytes(results);
   const gn_shape to = {job.results, {1, (size_t)bytes}, {job.count}, {job.results_stride / bytes}};
   gn_block block;
-  GN_TRY(gn_memory_allocate((gn_memory_request){"the results of a BLAS call", (size_t)(job.count * bytes), GN_BACKEND_SPACE, false, venue->stream}, &block));
+  GN_TRY(gn_memory_allocate((gn_memory_request){"the results of a BLAS call", (size_t)(job.count * bytes),
+                                                GN_BACKEND_SPACE, false, venue->stream},
+                            &block));
   job.results = block.data;
   job.results_stride = bytes;
   gn_status status = run(&job, results, venue);
@@ -118,6 +125,7 @@ static gn_status run_with_results_for_host(gn_blas_job job, gn_element results, 
 gn_status gn_blas_run(const gn_blas_job *job, gn_element results, const gn_blas_venue *venue) {
   if (job->count == 0) return GN_OK;
   const gn_gpu *gpu = venue->stream->gpu;
-  if (job->results && gpu && gn_memory_reach(gpu, job->results) & GN_HOST_REACHES) return run_with_results_for_host(*job, results, venue);
+  if (job->results && gpu && gn_memory_reach(gpu, job->results) & GN_HOST_REACHES)
+    return run_with_results_for_host(*job, results, venue);
   return run(job, results, venue);
 }

@@ -40,19 +40,25 @@ static gn_status check_options(const gn_blas_options *options) {
 static gn_element wanted_element(const gn_call *call, int argument, gn_element numbers) {
   const gn_operation operation = gn_operation_of(call->options.routine);
   if (argument < GN_PIVOTS || operation == GN_SUM_PRODUCTS) return numbers;
-  return operation != GN_MEASURE ? GN_INT : numbers == GN_COMPLEX_FLOAT ? GN_FLOAT : numbers == GN_COMPLEX_DOUBLE ? GN_DOUBLE : numbers;
+  return operation != GN_MEASURE        ? GN_INT
+         : numbers == GN_COMPLEX_FLOAT  ? GN_FLOAT
+         : numbers == GN_COMPLEX_DOUBLE ? GN_DOUBLE
+                                        : numbers;
 }
 
 /* Also rounds the factors to the type, so that they are zero here if they are in the kernel. */
 static gn_status check_elements(gn_call *call, int model) {
   const gn_element numbers = call->arguments[model].element;
-  if (numbers == GN_INT) return gn_fail(GN_ERROR_ARGUMENT, "%s holds ints, not real or complex numbers", name_of(call, model));
+  if (numbers == GN_INT)
+    return gn_fail(GN_ERROR_ARGUMENT, "%s holds ints, not real or complex numbers", name_of(call, model));
   for (int a = 0; a < GN_ARGUMENTS; a++)
     if (name_of(call, a) && call->arguments[a].element != wanted_element(call, a, numbers))
       return gn_fail(GN_ERROR_ARGUMENT, "%s holds %s, but must hold %s, as %s holds %s", name_of(call, a),
-                     element_names[call->arguments[a].element], element_names[wanted_element(call, a, numbers)], name_of(call, model), element_names[numbers]);
+                     element_names[call->arguments[a].element], element_names[wanted_element(call, a, numbers)],
+                     name_of(call, model), element_names[numbers]);
   if (!gn_is_complex(numbers) && (cimag(call->alpha) != 0 || cimag(call->beta) != 0))
-    return gn_fail(GN_ERROR_ARGUMENT, "%s is complex, but %s is real", cimag(call->alpha) != 0 ? "alpha" : "beta", name_of(call, model));
+    return gn_fail(GN_ERROR_ARGUMENT, "%s is complex, but %s is real", cimag(call->alpha) != 0 ? "alpha" : "beta",
+                   name_of(call, model));
   if (numbers == GN_FLOAT || numbers == GN_COMPLEX_FLOAT) {
     call->alpha = (gn_complex_float)call->alpha;
     call->beta = (gn_complex_float)call->beta;
@@ -66,7 +72,8 @@ static gn_status check_counts(const gn_call *call, const gn_task *task, int outp
     const gn_argument *argument = &call->arguments[a];
     const bool is_written = a == GN_RESULTS_ARGUMENT || gn_region_written(*task, (gn_role)a);
     if (name_of(call, a) && argument->count != count && (is_written || !argument->is_single))
-      return gn_fail(GN_ERROR_ARGUMENT, "%s is a batch of %" PRId64 ", but %s is a batch of %" PRId64, name_of(call, a), argument->count, name_of(call, output), count);
+      return gn_fail(GN_ERROR_ARGUMENT, "%s is a batch of %" PRId64 ", but %s is a batch of %" PRId64, name_of(call, a),
+                     argument->count, name_of(call, output), count);
   }
   return GN_OK;
 }
@@ -74,14 +81,20 @@ static gn_status check_counts(const gn_call *call, const gn_task *task, int outp
 static gn_status check_shapes(const gn_call *call, const gn_task *task) {
   const gn_role misfit = gn_find_misfit(*task);
   if (misfit == GN_FITS) {
-    const gn_index order = task->operation == GN_MULTIPLY ? task->of[GN_A].columns : task->operation == GN_FACTOR_LU ? gn_index_max(task->of[GN_C].rows, task->of[GN_C].columns) : task->of[GN_C].rows;
-    return task->operation == GN_ADD || order <= MAX_ORDER ? GN_OK : gn_fail(GN_ERROR_ARGUMENT, "a has a dimension of %" PRId64 ", and the limit is 2^29", order);
+    const gn_index order = task->operation == GN_MULTIPLY    ? task->of[GN_A].columns
+                           : task->operation == GN_FACTOR_LU ? gn_index_max(task->of[GN_C].rows, task->of[GN_C].columns)
+                                                             : task->of[GN_C].rows;
+    return task->operation == GN_ADD || order <= MAX_ORDER
+               ? GN_OK
+               : gn_fail(GN_ERROR_ARGUMENT, "a has a dimension of %" PRId64 ", and the limit is 2^29", order);
   }
   char shapes[GN_ROLES * 64] = "";
   int length = 0;
   for (int a = 0; a < GN_ROLES; a++)
     if (name_of(call, a))
-      length += snprintf(shapes + length, sizeof shapes - (size_t)length, "%s%s is %" PRId64 " x %" PRId64, length ? ", " : "", name_of(call, a), call->arguments[a].matrix.rows, call->arguments[a].matrix.columns);
+      length += snprintf(shapes + length, sizeof shapes - (size_t)length, "%s%s is %" PRId64 " x %" PRId64,
+                         length ? ", " : "", name_of(call, a), call->arguments[a].matrix.rows,
+                         call->arguments[a].matrix.columns);
   return gn_fail(GN_ERROR_ARGUMENT, "%s has the wrong shape: %s", name_of(call, (int)misfit), shapes);
 }
 
@@ -104,14 +117,16 @@ static gn_status check_memory(const char *name, const gn_argument *argument, boo
   if (!runtime->gpu || (is_result && stream->gpu)) return GN_OK;
   const void *const start = argument->batch.pointers ? (const void *)argument->batch.pointers : argument->matrix.data;
   if (gn_memory_reach(runtime->gpu, start) & (stream->gpu ? GN_GPU_REACHES : GN_HOST_REACHES)) return GN_OK;
-  return gn_fail(GN_ERROR_ARGUMENT, stream->gpu ? "%s is in host memory, which the GPU cannot reach; copy it there, or use a host stream"
-                                                : "%s is in GPU memory, but the call runs on the host; pass a mirror", name);
+  return gn_fail(GN_ERROR_ARGUMENT,
+                 stream->gpu ? "%s is in host memory, which the GPU cannot reach; copy it there, or use a host stream"
+                             : "%s is in GPU memory, but the call runs on the host; pass a mirror",
+                 name);
 }
 
 static bool is_same_walk(const gn_argument *one, const gn_argument *other) {
   const gn_matrix a = one->matrix, b = other->matrix;
-  return a.data == b.data && gn_has_shape(a, b.rows, b.columns) && (a.rows == 1 || a.down == b.down) && (a.columns == 1 || a.across == b.across) &&
-         (one->count == 1 || one->batch.stride == other->batch.stride);
+  return a.data == b.data && gn_has_shape(a, b.rows, b.columns) && (a.rows == 1 || a.down == b.down) &&
+         (a.columns == 1 || a.across == b.across) && (one->count == 1 || one->batch.stride == other->batch.stride);
 }
 
 /* Finds, too, whether the output is one of the overlaps that are allowed but need care. */
@@ -120,7 +135,8 @@ static gn_status check_overlaps(const gn_call *call, const gn_argument *used, gn
   for (int w = GN_C; w < GN_ARGUMENTS; w++) {
     if (is_empty(&used[w]) || (w != GN_RESULTS_ARGUMENT && !gn_region_written(job->task, (gn_role)w))) continue;
     if (gn_overlaps_itself(&used[w]))
-      return gn_fail(GN_ERROR_ARGUMENT, "%s is written, but its strides give some of its elements the same address", name_of(call, w));
+      return gn_fail(GN_ERROR_ARGUMENT, "%s is written, but its strides give some of its elements the same address",
+                     name_of(call, w));
     for (int a = 0; a < GN_ARGUMENTS; a++) {
       if (a == w || is_empty(&used[a]) || !gn_overlaps(&used[w], &used[a])) continue;
       if (w == GN_C && job->task.operation == GN_ADD && is_same_walk(&used[a], &used[w])) continue;
@@ -152,7 +168,8 @@ static gn_status check(gn_call *call, gn_blas_job *job, gn_blas_venue *venue) {
   const int output = name_of(call, GN_C) ? GN_C : GN_RESULTS_ARGUMENT, model = name_of(call, GN_C) ? GN_C : GN_A;
   GN_TRY(check_options(&call->options));
   GN_TRY(check_elements(call, model));
-  const gn_task task = gn_make_task(call->alpha, call->beta, arguments[GN_A].matrix, arguments[GN_B].matrix, arguments[GN_C].matrix, arguments[GN_PIVOTS].matrix, call->options);
+  const gn_task task = gn_make_task(call->alpha, call->beta, arguments[GN_A].matrix, arguments[GN_B].matrix,
+                                    arguments[GN_C].matrix, arguments[GN_PIVOTS].matrix, call->options);
   GN_TRY(check_counts(call, &task, output));
   GN_TRY(check_shapes(call, &task));
 
@@ -169,6 +186,7 @@ gn_status gn_blas_submit(gn_call *call, gn_status reading, const char *suffix) {
   gn_blas_job job;
   gn_blas_venue venue;
   const gn_status status = reading == GN_OK ? check(call, &job, &venue) : reading;
-  if (status != GN_OK) return gn_report(gn_fail(status, "%s%s: %s", gn_signatures[call->options.routine].name, suffix, gn_last_error()));
+  if (status != GN_OK)
+    return gn_report(gn_fail(status, "%s%s: %s", gn_signatures[call->options.routine].name, suffix, gn_last_error()));
   return gn_report(gn_blas_run(&job, call->arguments[GN_RESULTS_ARGUMENT].element, &venue));
 }

@@ -12,21 +12,25 @@ enum { MOST_PACKED_ELEMENTS = 3 << 14, TEAMS_PER_THREAD = 4 };
   { name##_0 }
 #endif
 
-static gn_job_runner *const packs[][GN_INSTRUCTION_SETS] = {SETS(gn_run_packs_0), SETS(gn_run_packs_1), SETS(gn_run_packs_2), SETS(gn_run_packs_3)};
+static gn_job_runner *const packs[][GN_INSTRUCTION_SETS] = {SETS(gn_run_packs_0), SETS(gn_run_packs_1),
+                                                            SETS(gn_run_packs_2), SETS(gn_run_packs_3)};
 static gn_job_runner *const rows[][GN_INSTRUCTION_SETS] = {SETS(gn_multiply_rows_on_0), SETS(gn_multiply_rows_on_1)};
 
 static bool has_vectors_along_rows(const gn_blas_job *job) {
   const gn_matrix *of = job->task.of;
   const gn_index bytes = gn_element_bytes(job->element);
-  return job->task.operation == GN_MULTIPLY && !gn_is_complex(job->element) && of[GN_C].columns > 1 && of[GN_B].across == bytes && of[GN_C].across == bytes;
+  return job->task.operation == GN_MULTIPLY && !gn_is_complex(job->element) && of[GN_C].columns > 1 &&
+         of[GN_B].across == bytes && of[GN_C].across == bytes;
 }
 
 gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job) {
   if (has_vectors_along_rows(job)) return rows[job->element][gn_best_instruction_set()];
-  if (job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS)) return NULL; /* a pack needs them evenly spaced */
+  if (job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS))
+    return NULL; /* a pack needs them evenly spaced */
   double elements = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
-    if (gn_region_used(job->task, role)) elements += (double)job->task.of[role].rows * (double)job->task.of[role].columns;
+    if (gn_region_used(job->task, role))
+      elements += (double)job->task.of[role].rows * (double)job->task.of[role].columns;
   return elements <= MOST_PACKED_ELEMENTS ? packs[job->element][gn_best_instruction_set()] : NULL;
 }
 

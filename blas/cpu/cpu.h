@@ -10,7 +10,8 @@ gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job);
 
 /* The number that ends each name is a gn_instruction_set. */
 #define GN_FOR_ALL_SETS(name) name##_0, name##_1, name##_2
-gn_job_runner GN_FOR_ALL_SETS(gn_run_packs_0), GN_FOR_ALL_SETS(gn_run_packs_1), GN_FOR_ALL_SETS(gn_run_packs_2), GN_FOR_ALL_SETS(gn_run_packs_3);
+gn_job_runner GN_FOR_ALL_SETS(gn_run_packs_0), GN_FOR_ALL_SETS(gn_run_packs_1), GN_FOR_ALL_SETS(gn_run_packs_2),
+    GN_FOR_ALL_SETS(gn_run_packs_3);
 gn_job_runner GN_FOR_ALL_SETS(gn_multiply_rows_on_0), GN_FOR_ALL_SETS(gn_multiply_rows_on_1);
 
 #define GN_FOR_THIS_BUILD(name) GN_CAT(GN_CAT(GN_TYPED(name), _), GN_BLAS_SET)

@@ -5,7 +5,7 @@
 
 #include "blas/cpu/simd.h"
 
-#define GN_LANES_TILE (GN_BLAS_IS_COMPLEX ? VECTOR_REGISTERS / 16 + 1 : VECTOR_REGISTERS / 16 + 2)
+#define GN_MAX_TILE (GN_BLAS_IS_COMPLEX ? VECTOR_REGISTERS / 16 + 1 : VECTOR_REGISTERS / 16 + 2)
 
 #include "blas/job.h"
 #include "blas/perform.h"
@@ -36,7 +36,8 @@ typedef struct span {
 
 GN_INLINE span span_of(const packing *how, int line) {
   const int diagonal = how->region & GN_DIAGONAL ? 1 : 0;
-  return (span){how->region & GN_BELOW ? 0 : line + 1 - diagonal, how->region & GN_ABOVE ? (int)how->lines.columns : line + diagonal};
+  return (span){how->region & GN_BELOW ? 0 : line + 1 - diagonal,
+                how->region & GN_ABOVE ? (int)how->lines.columns : line + diagonal};
 }
 
 static gn_index most_runs(const packing *how) { return how->lines.rows * (how->lines.columns * PARTS / gn_lanes + 2); }
@@ -76,7 +77,9 @@ static packing plan_packing(const gn_blas_job *job, gn_role role) {
 }
 
 GN_INLINE gn_matrix packed_matrix(const packing *how, gn_real *pack) {
-  const gn_matrix lines = {(char *)pack, how->lines.rows, how->lines.columns, how->pitch * (gn_index)sizeof(gn_number), sizeof(gn_number), how->lines.is_conjugated};
+  const gn_matrix lines = {(char *)pack,       how->lines.rows,
+                           how->lines.columns, how->pitch * (gn_index)sizeof(gn_number),
+                           sizeof(gn_number),  how->lines.is_conjugated};
   return how->is_turned ? gn_transposed(lines) : lines;
 }
 
@@ -84,7 +87,8 @@ GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_real *pac
   for (const run *next = how->runs, *end = next + how->run_count; next < end; next++) {
     const run own = *next;
     gn_real square[gn_lanes];
-    FOR_LANES(lane) square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : pack[own.place + lane];
+    FOR_LANES(lane)
+    square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : pack[own.place + lane];
     transpose_square(square);
     FOR_LANES(lane) {
       if (is_inward)
@@ -95,12 +99,14 @@ GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_real *pac
   }
 }
 
-static __attribute__((noinline)) void move_scalars(const packing *how, char *const *matrices, gn_real *pack, bool is_inward) {
+static __attribute__((noinline)) void move_scalars(const packing *how, char *const *matrices, gn_real *pack,
+                                                   bool is_inward) {
   for (int line = 0; line < how->lines.rows; line++) {
     const span used = span_of(how, line);
     for (int place = used.begin * PARTS; place < used.end * PARTS; place++)
       for (int lane = 0; lane < gn_lanes; lane++) {
-        gn_scalar *const stored = (gn_scalar *)(matrices[lane] + line * how->lines.down + place / PARTS * how->lines.across) + place % PARTS;
+        gn_scalar *const stored =
+            (gn_scalar *)(matrices[lane] + line * how->lines.down + place / PARTS * how->lines.across) + place % PARTS;
         gn_scalar *const packed = (gn_scalar *)&pack[line * how->pitch * PARTS + place] + lane;
         *(is_inward ? packed : stored) = *(is_inward ? stored : packed);
       }
@@ -138,7 +144,8 @@ GN_INLINE void move_packs(const packing *how, gn_index first, int count, gn_real
   if (whole) move_interleaved(how, first, whole, pack, is_inward);
   for (int p = whole; p * gn_lanes < count; p++) {
     char *matrices[gn_lanes];
-    FOR_LANES(lane) matrices[lane] = gn_member_of(how->batch, how->lines.data, first + gn_index_min(p * gn_lanes + lane, count - 1));
+    FOR_LANES(lane)
+    matrices[lane] = gn_member_of(how->batch, how->lines.data, first + gn_index_min(p * gn_lanes + lane, count - 1));
     if (how->runs)
       move_runs(how, matrices, pack + (gn_index)p * how->vectors, is_inward);
     else
@@ -147,7 +154,11 @@ GN_INLINE void move_packs(const packing *how, gn_index first, int count, gn_real
 }
 
 /* The `count` matrices from `first` on. */
-static __attribute__((noinline)) void load_packs(const packing *how, gn_index first, int count, gn_real *packs) { move_packs(how, first, count, packs, true); }
-static __attribute__((noinline)) void store_packs(const packing *how, gn_index first, int count, gn_real *packs) { move_packs(how, first, count, packs, false); }
+static __attribute__((noinline)) void load_packs(const packing *how, gn_index first, int count, gn_real *packs) {
+  move_packs(how, first, count, packs, true);
+}
+static __attribute__((noinline)) void store_packs(const packing *how, gn_index first, int count, gn_real *packs) {
+  move_packs(how, first, count, packs, false);
+}
 
 #endif

@@ -27,10 +27,12 @@ GN_INLINE void work_on_pack(const gn_blas_job *job, gn_task *task, gn_index firs
   task->of[GN_PIVOTS].columns = count;
   task->of[GN_PIVOTS].across = pivots.stride;
   const gn_real status = perform(gn_known_crew((gn_crew){0}), *task);
-  for (int lane = 0; lane < count && job->results; lane++) *(int *)(job->results + (first + lane) * job->results_stride) = (int)status[lane];
+  for (int lane = 0; lane < count && job->results; lane++)
+    *(int *)(job->results + (first + lane) * job->results_stride) = (int)status[lane];
 }
 
-static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index begin, gn_index end, gn_real *scratch) {
+static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index begin, gn_index end,
+                                                   gn_real *scratch) {
   const gn_blas_job *job = plan->job;
   gn_task task = job->task;
   gn_real *packs[GN_C + 1];
@@ -59,7 +61,8 @@ static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_ind
 
 static GN_TEAM_KERNEL(gn_blas_packs, team, host_only(), value(const pack_plan *, plan), value(gn_index, vectors)) {
   const gn_index first = team.league_rank * plan->per_team;
-  run_matrices(plan, first, gn_index_min(first + plan->per_team, plan->job->count), (gn_real *)gn_team_scratch(team, aligned_vector, vectors));
+  run_matrices(plan, first, gn_index_min(first + plan->per_team, plan->job->count),
+               (gn_real *)gn_team_scratch(team, aligned_vector, vectors));
 }
 
 gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stream) {
@@ -74,9 +77,12 @@ gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stre
     if (how->is_interleaved) packs = INTERLEAVED_RUN_BYTES / VECTOR_BYTES;
   }
   plan.is_direct &= vectors <= MOST_DIRECT_VECTORS;
-  packs = plan.is_direct ? 1 : gn_items_per_team(gn_divide_up(job->count, gn_lanes), gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors));
+  packs = plan.is_direct ? 1
+                         : gn_items_per_team(gn_divide_up(job->count, gn_lanes),
+                                             gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors));
   plan.group = (int)packs * gn_lanes;
-  plan.per_team = plan.group * gn_items_per_team(gn_divide_up(job->count, plan.group), VECTORS_PER_TEAM / vectors / packs);
+  plan.per_team =
+      plan.group * gn_items_per_team(gn_divide_up(job->count, plan.group), VECTORS_PER_TEAM / vectors / packs);
 
   run *const runs = malloc((size_t)run_room * sizeof *runs), *next = runs;
   if (!runs) return gn_fail(GN_ERROR_MEMORY, "out of host memory");
@@ -85,7 +91,10 @@ gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stre
     how->runs = next;
     next += how->run_count = list_runs(how, next);
   }
-  const gn_status status = gn_blas_packs(gn_teams(gn_divide_up(job->count, plan.per_team), .team_size = 1, .scratch_bytes = (size_t)(vectors * packs) * VECTOR_BYTES, .stream = stream), &plan, vectors * packs);
+  const gn_status status =
+      gn_blas_packs(gn_teams(gn_divide_up(job->count, plan.per_team), .team_size = 1,
+                             .scratch_bytes = (size_t)(vectors * packs) * VECTOR_BYTES, .stream = stream),
+                    &plan, vectors * packs);
   free(runs);
   return status;
 }

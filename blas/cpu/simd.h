@@ -84,7 +84,8 @@ GN_INLINE gn_real load_lanes(const void *from, lane_mask mask) {
 #if defined __AVX512F__
   return INTRINSIC(maskz_loadu)(mask, from);
 #elif defined __AVX2__
-  return INTRINSIC(maskload)(from, (__m256i)((mask + (lane_words){0}) << (8 * (int)sizeof(gn_scalar) - 1 - lane_numbers())));
+  return INTRINSIC(maskload)(from,
+                             (__m256i)((mask + (lane_words){0}) << (8 * (int)sizeof(gn_scalar) - 1 - lane_numbers())));
 #else
   gn_real x = {0};
   if (mask == ALL_LANES) return *(const gn_real *)from;

@@ -14,10 +14,14 @@ static int list_axes(const gn_blas_job *job, axis *axes) {
     for (gn_role role = GN_A; role <= GN_C; role++) {
       const gn_role source = gn_region_used(job->task, role) ? role : GN_C;
       const gn_matrix m = job->task.of[source];
-      next.stride[role] = (d == 0 ? job->batches[source].stride : d == 1 ? m.down : m.across) / gn_element_bytes(job->element);
+      next.stride[role] = (d == 0   ? job->batches[source].stride
+                           : d == 1 ? m.down
+                                    : m.across) /
+                          gn_element_bytes(job->element);
     }
     int place = count++;
-    for (; place > 0 && gn_distance(axes[place - 1].stride[GN_C]) > gn_distance(next.stride[GN_C]); place--) axes[place] = axes[place - 1];
+    for (; place > 0 && gn_distance(axes[place - 1].stride[GN_C]) > gn_distance(next.stride[GN_C]); place--)
+      axes[place] = axes[place - 1];
     axes[place] = next;
   }
   return count;
@@ -30,13 +34,15 @@ bool gn_find_common_axes(const gn_blas_job *job, gn_common_axes *common) {
   for (gn_role role = GN_A; role <= GN_C; role++) {
     if (job->batches[role].pointers) return false;
     for (int a = 1; a < count; a++)
-      if (axes[a].stride[role] != 0 && gn_distance(axes[a].stride[role]) < gn_distance(axes[0].stride[role])) return false;
+      if (axes[a].stride[role] != 0 && gn_distance(axes[a].stride[role]) < gn_distance(axes[0].stride[role]))
+        return false;
   }
 
   *common = (gn_common_axes){.extent = {1, 1, 1}};
   for (int a = 0, d = 3; a < count; a++) {
     bool runs_on = a > 0;
-    for (int role = GN_A; role <= GN_C && runs_on; role++) runs_on = axes[a].stride[role] == common->stride[role][d] * common->extent[d];
+    for (int role = GN_A; role <= GN_C && runs_on; role++)
+      runs_on = axes[a].stride[role] == common->stride[role][d] * common->extent[d];
     if (!runs_on) d--;
     for (int role = GN_A; role <= GN_C && !runs_on; role++) common->stride[role][d] = axes[a].stride[role];
     common->extent[d] *= axes[a].extent;

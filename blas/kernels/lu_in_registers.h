@@ -1,100 +1,127 @@
 /* LU factors of small matrices on a GPU. The rows stay in the registers of a crew within one warp, and only note where
- * the swaps would have put them. Every lane of the warp takes part in each shuffle. */
+ * the swaps would have put them. Every lane of the warp takes part in each shuffle.
+ *
+ * Each step rotates the columns that were unfinished when its panel began, so the next one is always the first. That
+ * lets a panel's steps be a loop: unrolled, they would not fit the instruction cache. */
 #ifndef BLAS_KERNELS_LU_IN_REGISTERS_H
 #define BLAS_KERNELS_LU_IN_REGISTERS_H
 
 #include "blas/perform.h"
 
-enum { MAX_HELD_COLUMNS = 32, SLOT_BITS = 3, LANE_BITS = 6 };
+enum { MAX_HELD_COLUMNS = 32, POSITION_BITS = 8, LANE_BITS = 5, PLACE_BITS = POSITION_BITS + LANE_BITS };
+
+#define CREW_SIZE ((unsigned)gn_fixed_crew_size)
+#define FOR_HELD_ROWS(r) \
+  GN_UNROLLED for (int r = 0; r < (gn_fixed_rows + gn_fixed_crew_size - 1) / gn_fixed_crew_size; r++)
+#define FOR_COLUMNS(j) GN_UNROLLED for (int j = 0; j < gn_fixed_columns; j++)
+#define SHUFFLE(variable, lane) \
+  gn_shuffle(gn_segment_of(gn_one_warp()), &(variable), &(variable), sizeof(variable), lane)
 
 typedef struct held_rows {
-  gn_number at[GN_MAX_TILE][MAX_HELD_COLUMNS];
-  int position[GN_MAX_TILE]; /* negative if there is no such row */
-  int count;
+  gn_number at[GN_TILE_ROOM][MAX_HELD_COLUMNS];
+  int position[GN_TILE_ROOM]; /* negative if there is no such row */
+  int status, own_pivot;
 } held_rows;
 
-#define SHUFFLE(variable, lane) gn_shuffle(gn_segment_of(gn_one_warp()), &(variable), &(variable), sizeof(variable), lane)
-
-/* The pivot's position, slot and lane, from the high bits down. As in LAPACK, the first of equals wins. */
-GN_INLINE int find_pivot(gn_crew crew, const held_rows *rows, int k) {
-  gn_real magnitudes[GN_MAX_TILE], largest = -1;
-  GN_IN_TILE(r, rows->count) {
-    magnitudes[r] = rows->position[r] >= k ? gn_magnitude(rows->at[r][k]) : -1;
-    largest = gn_if_greater(magnitudes[r], largest, magnitudes[r], largest);
+GN_INLINE unsigned largest_in_crew(const unsigned *held) {
+  unsigned largest = 0;
+  FOR_HELD_ROWS(r) largest = held[r] > largest ? held[r] : largest;
+  GN_UNROLLED for (unsigned distance = 1; distance < CREW_SIZE; distance *= 2) {
+    unsigned other = largest;
+    SHUFFLE(other, gn_warp_lane() ^ (int)distance);
+    largest = other > largest ? other : largest;
   }
-#pragma GCC unroll 6
-  for (int distance = 1; distance < crew.size; distance *= 2) {
-    gn_real other = largest;
-    SHUFFLE(other, gn_warp_lane() ^ distance);
-    largest = gn_if_greater(other, largest, other, largest);
-  }
-  /* A NaN is not less, so some row always qualifies. */
-  int first = INT32_MAX;
-  GN_IN_TILE(r, rows->count) {
-    const int key = (rows->position[r] << SLOT_BITS | r) << LANE_BITS | gn_warp_lane();
-    if (!(magnitudes[r] < largest) && rows->position[r] >= k && key < first) first = key;
-  }
-#pragma GCC unroll 6
-  for (int distance = 1; distance < crew.size; distance *= 2) {
-    int other = first;
-    SHUFFLE(other, gn_warp_lane() ^ distance);
-    first = other < first ? other : first;
-  }
-  return first;
+  return largest;
 }
 
-GN_INLINE gn_number share_pivot_row(const held_rows *rows, int pivot, int column) {
+/* The pivot's position, above its lane in the crew. Magnitudes compare as their bits do, a word at a time. A double's
+ * last bits make way for the place, and as in LAPACK the first of equals wins. */
+GN_INLINE unsigned find_pivot(gn_crew crew, const held_rows *rows, int k) {
+  const unsigned place_mask = (1 << PLACE_BITS) - 1;
+  unsigned high[GN_TILE_ROOM], low[GN_TILE_ROOM];
+  FOR_HELD_ROWS(r) {
+    const gn_real magnitude = gn_magnitude(rows->at[r][0]);
+    unsigned long bits = 0;
+    gn_copy_bytes(&bits, &magnitude, sizeof magnitude);
+    bits = GN_BLAS_IS_DOUBLE ? bits + place_mask : bits << 32; /* rounding up keeps the tiniest above zero */
+    high[r] = rows->position[r] >= k ? (unsigned)(bits >> 32) : 0;
+    low[r] = ((unsigned)bits | place_mask) - ((unsigned)rows->position[r] << LANE_BITS | (unsigned)crew.rank);
+  }
+  const unsigned highest = largest_in_crew(high);
+  FOR_HELD_ROWS(r) low[r] = high[r] == highest && rows->position[r] >= k ? low[r] : 0;
+  return ~largest_in_crew(low) & place_mask;
+}
+
+GN_INLINE gn_number share_pivot_row(const held_rows *rows, const bool *is_pivot, int lane, int column) {
   gn_number x = rows->at[0][column];
-  GN_IN_TILE(r, rows->count) if (r > 0 && r == (pivot >> LANE_BITS) % (1 << SLOT_BITS)) x = rows->at[r][column];
-  SHUFFLE(x, pivot % (1 << LANE_BITS));
+  FOR_HELD_ROWS(r) if (r > 0 && is_pivot[r]) x = rows->at[r][column];
+  if (CREW_SIZE > 1) SHUFFLE(x, lane);
   return x;
 }
 
-/* An idle crew works on zeros. */
+/* Step k, which is `done` steps into a panel of `count` that began with `width` columns. */
+GN_INLINE void eliminate_first_column(gn_crew crew, held_rows *rows, int k, int done, int count, int width) {
+  const unsigned pivot = find_pivot(crew, rows, k);
+  const int from = (int)(pivot >> LANE_BITS), lane = gn_warp_lane() - crew.rank + (int)(pivot % (1 << LANE_BITS));
+  bool is_pivot[GN_TILE_ROOM];
+  FOR_HELD_ROWS(r) is_pivot[r] = rows->position[r] == from;
+  const gn_number diagonal = share_pivot_row(rows, is_pivot, lane, 0);
+  const gn_divisor divisor = gn_divisor_of(diagonal);
+  if (rows->status == 0 && gn_magnitude(diagonal) == 0) rows->status = k + 1;
+  if ((unsigned)crew.rank == (unsigned)k % CREW_SIZE) rows->own_pivot = from + 1;
+
+  gn_number multipliers[GN_TILE_ROOM], finished[GN_TILE_ROOM];
+  FOR_HELD_ROWS(r) {
+    rows->position[r] = is_pivot[r] ? k : rows->position[r] == k ? from : rows->position[r];
+    multipliers[r] = rows->position[r] > k ? gn_divided(rows->at[r][0], divisor) : gn_constant(0);
+    finished[r] = rows->position[r] > k ? multipliers[r] : rows->at[r][0];
+  }
+  FOR_COLUMNS(j) {
+    if (j == 0 || j >= width) continue;
+    const gn_number shared = share_pivot_row(rows, is_pivot, lane, j),
+                    above = j <= width - count || j < width - done ? gn_negated(shared) : gn_constant(0);
+    FOR_HELD_ROWS(r) rows->at[r][j - 1] = gn_plus_product(rows->at[r][j], multipliers[r], above);
+  }
+  FOR_HELD_ROWS(r) rows->at[r][width - 1] = finished[r];
+}
+
+/* Where the rotations leave a column: each panel behind those after it, and behind the columns that are in none. */
+GN_INLINE int register_of(int column, int steps) {
+  const int first = column - column % gn_fixed_tile_rows,
+            end = first + gn_fixed_tile_rows < steps ? first + gn_fixed_tile_rows : steps;
+  return column >= steps ? column - steps : gn_fixed_columns - end + column - first;
+}
+
+/* An idle crew works on the same matrix as another, and stores nothing. */
 GN_INLINE gn_real factor_lu_in_registers(gn_crew crew, gn_task task) {
   const gn_matrix a = task.of[GN_C];
-  const int m = (int)a.rows, n = (int)a.columns;
+  const int m = gn_fixed_rows, steps = m < gn_fixed_columns ? m : gn_fixed_columns, panel = gn_fixed_tile_rows;
   held_rows rows;
-  rows.count = (m + crew.size - 1) / crew.size;
-  GN_IN_TILE(r, rows.count) {
-    const int row = crew.rank + r * crew.size;
-    const bool is_there = (r + 1) * crew.size <= m || row < m;
+  rows.status = rows.own_pivot = 0;
+  FOR_HELD_ROWS(r) {
+    const int row = crew.rank + r * gn_fixed_crew_size;
+    const bool is_there = (r + 1) * gn_fixed_crew_size <= m || row < m;
     rows.position[r] = is_there ? row : -1;
-#pragma GCC unroll 32
-    for (int j = 0; j < n; j++) rows.at[r][j] = is_there && !crew.is_idle ? gn_get(a, row, j) : gn_constant(0);
+    FOR_COLUMNS(j) rows.at[r][j] = gn_get(a, is_there ? row : 0, j);
   }
+  gn_crew_wait(crew);
 
-  int status = 0, own_pivot = 0;
-  const int steps = m < n ? m : n;
-#pragma GCC unroll 32
-  for (int k = 0; k < steps; k++) {
-    const int pivot = find_pivot(crew, &rows, k), from = pivot >> (SLOT_BITS + LANE_BITS);
-    const gn_number diagonal = share_pivot_row(&rows, pivot, k);
-    const gn_divisor divisor = gn_divisor_of(diagonal);
-    if (status == 0 && gn_magnitude(diagonal) == 0) status = k + 1;
-    if (crew.rank == k % crew.size) own_pivot = from + 1;
-    const bool ends_turn = k % crew.size == crew.size - 1 || k == steps - 1;
-    if (ends_turn && crew.rank <= k % crew.size && !crew.is_idle) *gn_pivot_at(task.of[GN_PIVOTS], k - k % crew.size + crew.rank, 0) = own_pivot;
-
-    GN_IN_TILE(r, rows.count) {
-      rows.position[r] = rows.position[r] == from ? k : rows.position[r] == k ? from : rows.position[r];
-      if (rows.position[r] > k) rows.at[r][k] = gn_divided(rows.at[r][k], divisor);
-    }
-#pragma GCC unroll 32
-    for (int j = 0; j < n; j++) {
-      if (j <= k) continue;
-      const gn_number above = gn_negated(share_pivot_row(&rows, pivot, j));
-      GN_IN_TILE(r, rows.count) if (rows.position[r] > k) rows.at[r][j] = gn_plus_product(rows.at[r][j], rows.at[r][k], above);
+  GN_UNROLLED for (int first = 0; first < steps; first += panel) {
+    const int count = steps - first < panel ? steps - first : panel;
+#pragma GCC unroll 1
+    for (int k = first; k < first + count; k++) {
+      eliminate_first_column(crew, &rows, k, k - first, count, gn_fixed_columns - first);
+      const int turn = (int)((unsigned)k % CREW_SIZE);
+      if ((turn == gn_fixed_crew_size - 1 || k == steps - 1) && crew.rank <= turn && !crew.is_idle)
+        *gn_pivot_at(task.of[GN_PIVOTS], k - turn + crew.rank, 0) = rows.own_pivot;
     }
   }
 
-  gn_group_sync(gn_one_warp());
-  GN_IN_TILE(r, rows.count) {
-#pragma GCC unroll 32
-    for (int j = 0; j < n; j++)
-      if (rows.position[r] >= 0 && !crew.is_idle) gn_put(a, rows.position[r], j, rows.at[r][j]);
+  FOR_HELD_ROWS(r) {
+    if (rows.position[r] < 0 || crew.is_idle) continue;
+    FOR_COLUMNS(j) gn_put(a, rows.position[r], j, rows.at[r][register_of(j, steps)]);
   }
-  return (gn_real)status;
+  return (gn_real)rows.status;
 }
 
 #endif

@@ -45,13 +45,21 @@ static bool may_split_rows(int operation) { return operation == GN_MULTIPLY || o
 static gn_team_plan describe(const gn_blas_job *job) {
   const gn_task *task = &job->task;
   const bool has_triangle = task->operation == GN_MULTIPLY_TRIANGLE || task->operation == GN_SOLVE_TRIANGLE;
-  gn_team_plan plan = {.operation = (int)task->operation, .crews = 1, .crew_size = 1, .rounds = 1, .tile_rows = 2, .tile_columns = 2, .vector_length = 1};
+  gn_team_plan plan = {.operation = (int)task->operation,
+                       .crews = 1,
+                       .crew_size = 1,
+                       .rounds = 1,
+                       .tile_rows = 2,
+                       .tile_columns = 2,
+                       .vector_length = 1};
   plan.traits = (has_triangle && task->is_upper ? GN_IS_UPPER : 0) | (task->is_unit ? GN_IS_UNIT : 0) |
                 (task->operation == GN_SOLVE_LU && task->is_transposed ? GN_IS_TRANSPOSED : 0) |
-                (task->alpha == 0 ? GN_NO_ALPHA : 0) | (task->beta == 0 ? GN_NO_BETA : 0);
+                (task->alpha == 0 ? GN_NO_ALPHA : 0) | (task->beta == 0 ? GN_NO_BETA : 0) |
+                (job->batches[GN_PIVOTS].pointers && gn_region_used(*task, GN_PIVOTS) ? GN_PIVOTS_BY_POINTERS : 0);
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(*task, role))
-      plan.forms[role] = (job->batches[role].pointers ? GN_BY_POINTERS : 0) | (task->of[role].is_conjugated ? GN_CONJUGATED : 0);
+      plan.forms[role] =
+          (job->batches[role].pointers ? GN_BY_POINTERS : 0) | (task->of[role].is_conjugated ? GN_CONJUGATED : 0);
   return plan;
 }
 
@@ -62,14 +70,16 @@ static void set_blocks(planner *p, int rows, int columns, int depth) {
   plan->columns = columns;
   plan->depth = plan->operation == GN_MULTIPLY ? depth : 0;
   plan->traits &= ~(GN_SPLITS_ROWS | GN_SPLITS_COLUMNS | GN_SPLITS_DEPTH);
-  plan->traits |= (rows && rows < of[GN_C].rows ? GN_SPLITS_ROWS : 0) | (columns && columns < of[GN_C].columns ? GN_SPLITS_COLUMNS : 0) |
+  plan->traits |= (rows && rows < of[GN_C].rows ? GN_SPLITS_ROWS : 0) |
+                  (columns && columns < of[GN_C].columns ? GN_SPLITS_COLUMNS : 0) |
                   (plan->depth && depth < of[GN_A].columns ? GN_SPLITS_DEPTH : 0);
 }
 
 /* Blocks of the output, with nothing staged. */
 static void split_output(planner *p, int rows, int columns) {
   const gn_matrix c = p->job->task.of[GN_C];
-  set_blocks(p, may_split_rows(p->plan.operation) && c.rows > rows ? rows : 0, !is_factorisation(p->plan.operation) && c.columns > columns ? columns : 0, 0);
+  set_blocks(p, may_split_rows(p->plan.operation) && c.rows > rows ? rows : 0,
+             !is_factorisation(p->plan.operation) && c.columns > columns ? columns : 0, 0);
 }
 
 static gn_index scratch_bytes(const planner *p) {
@@ -93,7 +103,9 @@ static bool fit_blocks(planner *p) {
   const gn_matrix *of = p->job->task.of;
   const int most = lesser(MOST_SCRATCH_BYTES, p->limits->max_shared_bytes - RESERVED_SCRATCH_BYTES), longest = 1024;
   const int operation = p->plan.operation;
-  if ((!may_split_rows(operation) && of[GN_C].rows > longest) || (is_factorisation(operation) && of[GN_C].columns > longest)) return false;
+  if ((!may_split_rows(operation) && of[GN_C].rows > longest) ||
+      (is_factorisation(operation) && of[GN_C].columns > longest))
+    return false;
   int sides[] = {lesser(of[GN_C].rows, longest), lesser(of[GN_C].columns, longest), lesser(of[GN_A].columns, longest)};
   const bool may_cut[] = {may_split_rows(operation), !is_factorisation(operation), operation == GN_MULTIPLY};
   for (int budget = most;; budget = may_cut[0] ? lesser(most, BLOCK_SCRATCH_BYTES) : most) {
@@ -145,7 +157,10 @@ static void choose_register_crew(planner *p) {
 static void add_crews(planner *p) {
   gn_team_plan *plan = &p->plan;
   const gn_index most = power_of_two_from(gn_index_min(p->job->count / p->limits->processors, GN_MAX_TEAM_SIZE));
-  while (plan->crews < most && plan->crews * plan->crew_size < AIMED_LANES && 2 * scratch_bytes(p) <= (plan->crews * plan->crew_size < p->limits->warp_size ? BLOCK_SCRATCH_BYTES : AIMED_SCRATCH_BYTES)) plan->crews *= 2;
+  while (plan->crews < most && plan->crews * plan->crew_size < AIMED_LANES &&
+         2 * scratch_bytes(p) <=
+             (plan->crews * plan->crew_size < p->limits->warp_size ? BLOCK_SCRATCH_BYTES : AIMED_SCRATCH_BYTES))
+    plan->crews *= 2;
   while ((gn_index)plan->crews * plan->rounds < most && 8 * scratch_bytes(p) <= AIMED_SCRATCH_BYTES) plan->rounds *= 2;
 }
 
@@ -155,11 +170,14 @@ static void plan_for_gpu(planner *p) {
   const gn_team_plan unstaged = *plan;
   for (gn_role role = GN_A; role <= GN_C; role++) {
     if (!gn_region_used(job->task, role)) continue;
-    plan->forms[role] |= GN_STAGED | (gn_lies_by_columns(job->task.of[role]) ? GN_BY_COLUMNS : 0) | (gn_is_interleaved(job, role) ? GN_INTERLEAVED : 0);
+    plan->forms[role] |= GN_STAGED | (gn_lies_by_columns(job->task.of[role]) ? GN_BY_COLUMNS : 0) |
+                         (gn_is_interleaved(job, role) ? GN_INTERLEAVED : 0);
     p->is_interleaved |= gn_is_interleaved(job, role);
   }
   plan->crew_size = 2; /* for the padding that a crew may need */
-  plan->crews = p->is_interleaved ? lesser(SECTOR_BYTES / p->bytes, power_of_two_from(gn_index_min(job->count, SECTOR_BYTES))) : 1;
+  plan->crews = p->is_interleaved
+                    ? lesser(SECTOR_BYTES / p->bytes, power_of_two_from(gn_index_min(job->count, SECTOR_BYTES)))
+                    : 1;
   bool fits = fit_blocks(p);
   while (!fits && plan->crews > 1) {
     plan->crews /= 2;
@@ -188,10 +206,15 @@ static void plan_for_cpu(planner *p) {
 
 static void plan_as_asked(planner *p, const gn_blas_settings *settings) {
   const bool is_serial = settings->algorithm == GN_BLAS_SERIAL;
-  const int threads = settings->team_size > 0 ? settings->team_size : !p->limits ? 1 : is_serial ? AIMED_LANES : settings->algorithm == GN_BLAS_TEAM ? 32 : 8;
+  const int threads = settings->team_size > 0               ? settings->team_size
+                      : !p->limits                          ? 1
+                      : is_serial                           ? AIMED_LANES
+                      : settings->algorithm == GN_BLAS_TEAM ? 32
+                                                            : 8;
   *(is_serial ? &p->plan.crews : &p->plan.crew_size) = threads;
   if (settings->algorithm != GN_BLAS_TEAM_VECTOR || !p->limits) return;
-  const int most = lesser(settings->vector_length > 0 ? settings->vector_length : 8, lesser(p->limits->warp_size, GN_MAX_TEAM_SIZE / threads));
+  const int most = lesser(settings->vector_length > 0 ? settings->vector_length : 8,
+                          lesser(p->limits->warp_size, GN_MAX_TEAM_SIZE / threads));
   p->plan.vector_length = power_of_two_from(most + 1) / 2;
   p->plan.crew_size *= p->plan.vector_length;
 }
@@ -201,7 +224,8 @@ GN_API void (*gn_tune)(gn_team_plan *plan);
 #endif
 
 gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream) {
-  planner p = {job, stream->gpu ? &stream->gpu->limits : NULL, (int)gn_element_bytes(job->element), false, describe(job)};
+  planner p = {job, stream->gpu ? &stream->gpu->limits : NULL, (int)gn_element_bytes(job->element), false,
+               describe(job)};
   if (settings->algorithm != GN_BLAS_AUTOMATIC)
     plan_as_asked(&p, settings);
   else if (stream->gpu)
@@ -211,5 +235,8 @@ gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *setti
 #ifdef GN_TUNING
   if (gn_tune) gn_tune(&p.plan);
 #endif
+  const int working = p.plan.crews * p.plan.crew_size,
+            warp = stream->gpu && settings->algorithm == GN_BLAS_AUTOMATIC ? p.limits->warp_size : 1;
+  p.plan.lanes = divide_up(working, warp) * warp;
   return p.plan;
 }

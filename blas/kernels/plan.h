@@ -23,7 +23,8 @@ typedef enum gn_trait {
   GN_SPLITS_ROWS = 32, /* among teams */
   GN_SPLITS_COLUMNS = 64,
   GN_SPLITS_DEPTH = 128, /* into steps of one team */
-  GN_IN_REGISTERS = 256  /* LU factors, by crews of neighbouring threads */
+  GN_IN_REGISTERS = 256, /* LU factors, by crews of neighbouring threads */
+  GN_PIVOTS_BY_POINTERS = 512
 } gn_trait;
 
 /* A team has `crews` of `crew_size` lanes, and each crew takes `rounds` matrices. Neighbouring lanes are in different
@@ -33,7 +34,7 @@ typedef struct gn_team_plan {
   int rows, columns, depth; /* of a team's block of c, and of a product; 0 for all, which then is no constant */
   int crews, crew_size, rounds;
   int tile_rows, tile_columns;
-  int vector_length;
+  int lanes, vector_length; /* lanes beyond the crews' only help to stage */
 } gn_team_plan;
 
 gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream);
@@ -48,17 +49,22 @@ enum { GN_BANK_BYTES = 128 };
 /* The lanes of a warp are in several crews, and read neighbouring lines or elements. An odd pitch spreads those over
  * consecutive banks, and the matrices fill the gaps between. */
 GN_INLINE gn_staging gn_staging_of(gn_team_plan plan, gn_role role, int element_bytes) {
-  const bool is_product = plan.operation == GN_MULTIPLY, is_square = role == GN_A && !is_product && plan.operation != GN_ADD;
+  const bool is_product = plan.operation == GN_MULTIPLY,
+             is_square = role == GN_A && !is_product && plan.operation != GN_ADD;
   const int rows = is_product && role == GN_B ? plan.depth : plan.rows;
   const int columns = is_square ? plan.rows : is_product && role == GN_A ? plan.depth : plan.columns;
-  const int lines = plan.forms[role] & GN_BY_COLUMNS ? columns : rows, length = plan.forms[role] & GN_BY_COLUMNS ? rows : columns;
-  const int banks = GN_BANK_BYTES / element_bytes, neighbours = plan.traits & GN_IN_REGISTERS ? plan.crew_size : banks / plan.crews;
-  const int spread = neighbours < 1 || neighbours >= banks ? 1 : neighbours, line_pitch = plan.crew_size > 1 && length > 1 ? length | 1 : length;
+  const int lines = plan.forms[role] & GN_BY_COLUMNS ? columns : rows,
+            length = plan.forms[role] & GN_BY_COLUMNS ? rows : columns;
+  const int banks = GN_BANK_BYTES / element_bytes,
+            neighbours = plan.traits & GN_IN_REGISTERS ? plan.crew_size : banks / plan.crews;
+  const int spread = neighbours < 1 || neighbours >= banks ? 1 : neighbours,
+            line_pitch = plan.crew_size > 1 && length > 1 && neighbours > 1 ? length | 1 : length;
   return (gn_staging){lines, length, line_pitch, (((lines * line_pitch + spread - 1) / spread) | 1) * spread};
 }
 
 GN_INLINE int gn_scratch_elements(gn_team_plan plan, gn_role role, int element_bytes) {
-  return plan.forms[role] & GN_STAGED ? plan.crews * plan.rounds * gn_staging_of(plan, role, element_bytes).matrix_pitch : 0;
+  return plan.forms[role] & GN_STAGED ? plan.crews * plan.rounds * gn_staging_of(plan, role, element_bytes).matrix_pitch
+                                      : 0;
 }
 
 #endif

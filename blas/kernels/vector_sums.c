@@ -9,7 +9,13 @@
 #include "runtime/memory.h"
 #include "runtime/streams.h"
 
-enum { LANES_PER_TEAM = 256, ELEMENTS_PER_LANE = 8, CPU_ELEMENTS_PER_TEAM = 4096, CPU_SEGMENTS_PER_THREAD = 4, LEAST_SEGMENT_STEPS = 32 };
+enum {
+  LANES_PER_TEAM = 256,
+  ELEMENTS_PER_LANE = 8,
+  CPU_ELEMENTS_PER_TEAM = 4096,
+  CPU_SEGMENTS_PER_THREAD = 4,
+  LEAST_SEGMENT_STEPS = 32
+};
 
 typedef struct segments {
   gn_index count, length; /* for each vector */
@@ -18,7 +24,8 @@ typedef struct segments {
 } segments;
 
 /* Leaves a segment's result at results + (vector * segments + segment) * stride. */
-static GN_TEAM_KERNEL(gn_blas_sum, team, value(gn_blas_job, job), value(segments, cut), fixed(bool, measures), fixed(bool, conjugates)) {
+static GN_TEAM_KERNEL(gn_blas_sum, team, value(gn_blas_job, job), value(segments, cut), fixed(bool, measures),
+                      fixed(bool, conjugates)) {
   const gn_crew crew = {team, GN_LANES, gn_lane_rank(team), team.vector_length, false, false, 1, 1};
   const gn_index first = team.league_rank * cut.per_team;
   GN_TEAM_FOR(team, piece, first, gn_index_min(first + cut.per_team, job.count * cut.count)) {
@@ -31,7 +38,8 @@ static GN_TEAM_KERNEL(gn_blas_sum, team, value(gn_blas_job, job), value(segments
 #pragma GCC unroll 2
     for (int role = GN_A; role <= (measures ? GN_A : GN_B); role++) {
       task.of[role].data = gn_member_of(job.batches[role], task.of[role].data, vector);
-      task.of[role] = gn_submatrix(task.of[role], segment * cut.length, 0, gn_index_min(cut.length, task.of[role].rows - segment * cut.length), 1);
+      task.of[role] = gn_submatrix(task.of[role], segment * cut.length, 0,
+                                   gn_index_min(cut.length, task.of[role].rows - segment * cut.length), 1);
       task.of[role].is_conjugated = role == GN_A && conjugates;
     }
     char *const result = job.results + (vector * cut.count + segment) * job.results_stride;
@@ -45,14 +53,18 @@ static GN_RANGE_KERNEL(gn_blas_set_one, i, value(char *, one)) { gn_write_number
 
 static int count_lanes(const gn_blas_job *job, gn_index length, gn_stream stream) {
   int lanes = 1;
-  while (stream->gpu && !gn_is_interleaved(job, GN_A) && lanes < stream->gpu->limits.warp_size && (gn_index)lanes * ELEMENTS_PER_LANE < length) lanes *= 2;
+  while (stream->gpu && !gn_is_interleaved(job, GN_A) && lanes < stream->gpu->limits.warp_size &&
+         (gn_index)lanes * ELEMENTS_PER_LANE < length)
+    lanes *= 2;
   return lanes;
 }
 
 static gn_status sum_segments(const gn_blas_job *job, segments cut, int lanes, gn_stream stream) {
   cut.per_team = stream->gpu ? LANES_PER_TEAM / lanes : gn_divide_up(CPU_ELEMENTS_PER_TEAM, cut.length);
-  return gn_blas_sum(gn_teams(gn_divide_up(job->count * cut.count, cut.per_team), .team_size = stream->gpu ? (int)cut.per_team : 1, .vector_length = lanes, .stream = stream),
-                     *job, cut, job->task.operation == GN_MEASURE, job->task.of[GN_A].is_conjugated);
+  return gn_blas_sum(
+      gn_teams(gn_divide_up(job->count * cut.count, cut.per_team), .team_size = stream->gpu ? (int)cut.per_team : 1,
+               .vector_length = lanes, .stream = stream),
+      *job, cut, job->task.operation == GN_MEASURE, job->task.of[GN_A].is_conjugated);
 }
 
 /* A length is the length of its segments' lengths, and an inner product that of its segments' products with ones. */
@@ -76,14 +88,19 @@ gn_status GN_TYPED(gn_sum_vectors)(const gn_blas_job *job, gn_stream stream) {
   GN_TRY(gn_runtime_get(&runtime));
   const gn_index length = job->task.of[GN_A].rows;
   const int lanes = count_lanes(job, length, stream);
-  const gn_index wanted = stream->gpu ? gn_concurrency() / lanes : (gn_index)CPU_SEGMENTS_PER_THREAD * runtime->host_threads;
+  const gn_index wanted =
+      stream->gpu ? gn_concurrency() / lanes : (gn_index)CPU_SEGMENTS_PER_THREAD * runtime->host_threads;
   const gn_index least = stream->gpu ? (gn_index)lanes * LEAST_SEGMENT_STEPS : CPU_ELEMENTS_PER_TEAM;
-  segments cut = {.length = gn_divide_up(gn_divide_up(length, gn_divide_up(wanted, job->count)), least) * least, .is_interleaved = gn_is_interleaved(job, GN_A)};
+  segments cut = {.length = gn_divide_up(gn_divide_up(length, gn_divide_up(wanted, job->count)), least) * least,
+                  .is_interleaved = gn_is_interleaved(job, GN_A)};
   cut.length = gn_index_min(cut.length, length);
   cut.count = gn_divide_up(length, cut.length);
   if (cut.count == 1) return sum_segments(job, cut, lanes, stream);
 
   gn_block block;
-  GN_TRY(gn_memory_allocate((gn_memory_request){"partial sums", (size_t)(job->count * cut.count + 1) * sizeof(gn_number), GN_BACKEND_SPACE, false, stream}, &block));
+  GN_TRY(
+      gn_memory_allocate((gn_memory_request){"partial sums", (size_t)(job->count * cut.count + 1) * sizeof(gn_number),
+                                             GN_BACKEND_SPACE, false, stream},
+                         &block));
   return gn_blas_release(sum_in_two_steps(job, cut, lanes, block.data, stream), block);
 }

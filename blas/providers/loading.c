@@ -9,8 +9,10 @@
 #include "runtime/errors.h"
 #include "runtime/gpu/shared_library.h"
 
-static const gn_provider *const providers[GN_BLAS_PROVIDERS] = {
-    [GN_BLAS_CBLAS] = &gn_cblas, [GN_BLAS_CUBLAS] = &gn_cublas, [GN_BLAS_MAGMA] = &gn_magma, [GN_BLAS_HIPBLAS] = &gn_hipblas};
+static const gn_provider *const providers[GN_BLAS_PROVIDERS] = {[GN_BLAS_CBLAS] = &gn_cblas,
+                                                                [GN_BLAS_CUBLAS] = &gn_cublas,
+                                                                [GN_BLAS_MAGMA] = &gn_magma,
+                                                                [GN_BLAS_HIPBLAS] = &gn_hipblas};
 
 static atomic_bool is_exiting;
 
@@ -22,11 +24,14 @@ static gn_status load(gn_vendor *vendor, const char *const *files) {
   for (int operation = 0; operation < GN_VENDOR_OPERATIONS; operation++)
     for (int element = 0; element < GN_INT && provider->functions[operation].prefix; element++) {
       char name[64];
-      snprintf(name, sizeof name, "%s%c%s", provider->functions[operation].prefix, provider->letters[element], provider->functions[operation].suffix);
-      const gn_status status = gn_load_symbols(files, (gn_symbol[]){{name, &vendor->functions[operation][element]}, {NULL, NULL}});
+      snprintf(name, sizeof name, "%s%c%s", provider->functions[operation].prefix, provider->letters[element],
+               provider->functions[operation].suffix);
+      const gn_status status =
+          gn_load_symbols(files, (gn_symbol[]){{name, &vendor->functions[operation][element]}, {NULL, NULL}});
       if (!provider->functions[operation].is_optional) GN_TRY(status);
     }
-  for (int h = 0; provider->helpers[h]; h++) GN_TRY(gn_load_symbols(files, (gn_symbol[]){{provider->helpers[h], &vendor->helpers[h]}, {NULL, NULL}}));
+  for (int h = 0; provider->helpers[h]; h++)
+    GN_TRY(gn_load_symbols(files, (gn_symbol[]){{provider->helpers[h], &vendor->helpers[h]}, {NULL, NULL}}));
   return GN_OK;
 }
 
@@ -35,7 +40,8 @@ static gn_status start(gn_vendor *vendor, const char *library) {
   const gn_provider *provider = vendor->provider;
   GN_TRY(gn_runtime_get(&runtime));
   if (provider->backend && strcmp(provider->backend, runtime->backend->name) != 0)
-    return gn_fail(GN_ERROR_BACKEND, "it needs the %s backend, and this is %s", provider->backend, runtime->backend->name);
+    return gn_fail(GN_ERROR_BACKEND, "it needs the %s backend, and this is %s", provider->backend,
+                   runtime->backend->name);
   if (is_exiting) return gn_fail(GN_ERROR_BACKEND, "the process is ending");
   GN_TRY(load(vendor, library ? (const char *const[]){library, NULL} : provider->files));
   if (!provider->backend) return GN_OK;

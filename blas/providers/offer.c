@@ -14,12 +14,14 @@
 /* The least sizes at which a vendor beats the native kernels; and the same if operands must be copied first. */
 enum { GPU_PRODUCT_FROM = 48, GPU_TRIANGLE_FROM = 192, CPU_FROM = 256, COPYING_FROM = 256 };
 
-static GN_RANGE_KERNEL(gn_list_pointers, member, value(char **, pointers), value(char *, first), value(gn_index, stride)) {
+static GN_RANGE_KERNEL(gn_list_pointers, member, value(char **, pointers), value(char *, first),
+                       value(gn_index, stride)) {
   pointers[member] = first + member * stride;
 }
 
 static bool is_column_major(gn_matrix m, gn_index bytes) {
-  return (m.rows == 1 || m.down == bytes) && (m.columns == 1 || (m.across >= m.rows * bytes && m.across / bytes <= INT_MAX));
+  return (m.rows == 1 || m.down == bytes) &&
+         (m.columns == 1 || (m.across >= m.rows * bytes && m.across / bytes <= INT_MAX));
 }
 
 static bool is_transposed(gn_matrix m, gn_index bytes) { return m.is_conjugated || !is_column_major(m, bytes); }
@@ -44,8 +46,12 @@ static gn_side orient(gn_blas_job *job) {
 static gn_vendor_operand describe(const gn_blas_job *job, gn_role role) {
   const gn_index bytes = gn_element_bytes(job->element);
   const gn_matrix m = job->task.of[role], stored = is_transposed(m, bytes) ? gn_transposed(m) : m;
-  return (gn_vendor_operand){stored.data, (int)(stored.columns == 1 ? stored.rows : stored.across / bytes), job->batches[role].stride / bytes,
-                             m.is_conjugated ? GN_CONJ_TRANS : is_transposed(m, bytes) ? GN_TRANS : GN_NO_TRANS, NULL};
+  return (gn_vendor_operand){stored.data, (int)(stored.columns == 1 ? stored.rows : stored.across / bytes),
+                             job->batches[role].stride / bytes,
+                             m.is_conjugated           ? GN_CONJ_TRANS
+                             : is_transposed(m, bytes) ? GN_TRANS
+                                                       : GN_NO_TRANS,
+                             NULL};
 }
 
 static gn_factor factor_for(gn_element element, gn_complex_double value) {
@@ -60,18 +66,32 @@ static gn_factor factor_for(gn_element element, gn_complex_double value) {
 static gn_vendor_call make_call(const gn_blas_job *job, gn_side side, gn_stream stream) {
   const gn_task *task = &job->task;
   const gn_vendor_operand a = describe(job, GN_A), c = describe(job, GN_C);
-  return (gn_vendor_call){task->operation, job->element, (int)task->of[GN_C].rows, (int)task->of[GN_C].columns, (int)task->of[GN_A].columns, (int)job->count,
-                          side, task->is_upper == (a.trans == GN_NO_TRANS) ? GN_UPPER : GN_LOWER, task->is_unit ? GN_UNIT : GN_NON_UNIT,
-                          factor_for(job->element, task->alpha), factor_for(job->element, task->beta),
-                          a, gn_region_read(*task, GN_B) ? describe(job, GN_B) : c, c, stream->native};
+  return (gn_vendor_call){task->operation,
+                          job->element,
+                          (int)task->of[GN_C].rows,
+                          (int)task->of[GN_C].columns,
+                          (int)task->of[GN_A].columns,
+                          (int)job->count,
+                          side,
+                          task->is_upper == (a.trans == GN_NO_TRANS) ? GN_UPPER : GN_LOWER,
+                          task->is_unit ? GN_UNIT : GN_NON_UNIT,
+                          factor_for(job->element, task->alpha),
+                          factor_for(job->element, task->beta),
+                          a,
+                          gn_region_read(*task, GN_B) ? describe(job, GN_B) : c,
+                          c,
+                          stream->native};
 }
 
 static gn_status list_pointers(gn_vendor_call *call, gn_stream stream, gn_block *block) {
   gn_vendor_operand *const operands[] = {&call->a, &call->b, &call->c};
-  GN_TRY(gn_memory_allocate((gn_memory_request){"pointers for a BLAS vendor", 3 * sizeof(char *) * (size_t)call->count, GN_BACKEND_SPACE, false, stream}, block));
+  GN_TRY(gn_memory_allocate((gn_memory_request){"pointers for a BLAS vendor", 3 * sizeof(char *) * (size_t)call->count,
+                                                GN_BACKEND_SPACE, false, stream},
+                            block));
   for (gn_index o = 0; o < 3; o++) {
     char **const pointers = (char **)block->data + o * call->count;
-    GN_TRY(gn_list_pointers(gn_range(0, call->count, .stream = stream), pointers, operands[o]->data, operands[o]->stride * gn_element_bytes(call->element)));
+    GN_TRY(gn_list_pointers(gn_range(0, call->count, .stream = stream), pointers, operands[o]->data,
+                            operands[o]->stride * gn_element_bytes(call->element)));
     operands[o]->pointers = (void *const *)pointers;
   }
   return GN_OK;
@@ -107,7 +127,8 @@ static gn_status run_through_copies(gn_vendor *vendor, gn_blas_job job, const gn
   if (vendor->provider->reads_unused && !gn_region_read(job.task, GN_C)) GN_TRY(clear_output(&job, venue->stream));
 
   gn_vendor_call call = make_call(&job, side, venue->stream);
-  if (vendor->provider->functions[call.operation].wants_pointers) GN_TRY(list_pointers(&call, venue->stream, &blocks[3]));
+  if (vendor->provider->functions[call.operation].wants_pointers)
+    GN_TRY(list_pointers(&call, venue->stream, &blocks[3]));
   GN_TRY(call_vendor(vendor, &call, venue));
   return blocks[GN_C].data ? gn_blas_copy(&original, &job, GN_C, venue->stream) : GN_OK;
 }
@@ -126,7 +147,9 @@ static bool is_large(gn_blas_job job, bool is_on_gpu) {
 static gn_vendor *open_usual_vendor(gn_blas_handle handle, bool is_on_gpu) {
   pthread_mutex_lock(&handle->lock);
   if (!handle->has_tried[is_on_gpu]) {
-    const gn_blas_provider usual = !is_on_gpu ? GN_BLAS_CBLAS : strcmp(gn_backend_name(), "hip") == 0 ? GN_BLAS_HIPBLAS : GN_BLAS_CUBLAS;
+    const gn_blas_provider usual = !is_on_gpu                              ? GN_BLAS_CBLAS
+                                   : strcmp(gn_backend_name(), "hip") == 0 ? GN_BLAS_HIPBLAS
+                                                                           : GN_BLAS_CUBLAS;
     gn_vendor_open(usual, NULL, &handle->vendors[is_on_gpu]);
     handle->has_tried[is_on_gpu] = true;
   }
@@ -139,15 +162,20 @@ static bool offers(const gn_vendor *vendor, const gn_blas_job *job) {
   const gn_index largest = gn_index_max(gn_index_max(task->of[GN_C].rows, task->of[GN_C].columns), job->count);
   if (!vendor->functions[task->operation][job->element] || largest > INT_MAX || job->overwrites_a) return false;
   /* Vectors stay native: a vendor's sums take one matrix a call. */
-  return task->operation != GN_ADD || (task->alpha != 0 && task->of[GN_C].columns > 1 && task->of[GN_A].data != task->of[GN_C].data && (task->beta == 0 || !vendor->provider->only_copies));
+  return task->operation != GN_ADD ||
+         (task->alpha != 0 && task->of[GN_C].columns > 1 && task->of[GN_A].data != task->of[GN_C].data &&
+          (task->beta == 0 || !vendor->provider->only_copies));
 }
 
 gn_status gn_offer_to_vendor(const gn_blas_job *job, const gn_blas_venue *venue, bool *is_done) {
   const gn_blas_settings *settings = &venue->handle->settings;
   const bool is_on_gpu = venue->stream->gpu;
-  if ((int)job->task.operation >= GN_VENDOR_OPERATIONS || settings->provider == GN_BLAS_NATIVE || gn_vendors_are_gone()) return GN_OK;
+  if ((int)job->task.operation >= GN_VENDOR_OPERATIONS || settings->provider == GN_BLAS_NATIVE || gn_vendors_are_gone())
+    return GN_OK;
   gn_vendor *vendor = settings->provider != GN_BLAS_FASTEST ? venue->handle->vendors[is_on_gpu]
-                      : settings->algorithm == GN_BLAS_AUTOMATIC && is_large(*job, is_on_gpu) ? open_usual_vendor(venue->handle, is_on_gpu) : NULL;
+                      : settings->algorithm == GN_BLAS_AUTOMATIC && is_large(*job, is_on_gpu)
+                          ? open_usual_vendor(venue->handle, is_on_gpu)
+                          : NULL;
   *is_done = vendor && vendor->gpu == venue->stream->gpu && offers(vendor, job);
   if (!*is_done) return GN_OK;
 

@@ -9,8 +9,8 @@
 typedef struct gn_vendor_operand {
   char *data;
   int leading;
-  gn_index stride;   /* in elements */
-  gn_trans trans;    /* never GN_CONJ */
+  gn_index stride;       /* in elements */
+  gn_trans trans;        /* never GN_CONJ */
   void *const *pointers; /* on the GPU, if the vendor wants them */
 } gn_vendor_operand;
 
@@ -18,7 +18,7 @@ typedef union gn_factor {
   float s;
   double d;
   gn_complex_float c;
-  gn_complex_double z;
+  _Alignas(16) gn_complex_double z; /* as the vendors' own type is */
 } gn_factor;
 
 typedef struct gn_vendor_call {
@@ -38,12 +38,12 @@ static inline char *gn_vendor_matrix(const gn_vendor_call *call, const gn_vendor
 }
 
 /* Real factors are passed by value in CBLAS, and all of them in MAGMA, so each type needs a call of its own. */
-#define GN_WITH_FACTORS(call, statement_of)                                   \
-  switch ((call)->element) {                                                  \
-    case GN_FLOAT: statement_of(float, s); break;                             \
-    case GN_DOUBLE: statement_of(double, d); break;                           \
-    case GN_COMPLEX_FLOAT: statement_of(gn_complex_float, c); break;          \
-    default: statement_of(gn_complex_double, z);                              \
+#define GN_WITH_FACTORS(call, statement_of)                          \
+  switch ((call)->element) {                                         \
+    case GN_FLOAT: statement_of(float, s); break;                    \
+    case GN_DOUBLE: statement_of(double, d); break;                  \
+    case GN_COMPLEX_FLOAT: statement_of(gn_complex_float, c); break; \
+    default: statement_of(gn_complex_double, z);                     \
   }
 
 /* The operations that a vendor may offer come first in gn_operation. */

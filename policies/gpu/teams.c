@@ -91,5 +91,7 @@ gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   gn_define(launch, "vector_length", policy->vector_length);
   gn_define(launch, "global_scratch", global_levels);
   gn_define(launch, "takes_scratch", launch->kernel->source->scratch_takes > 0);
+  gn_define(launch, "has_block_for_all",
+            !launch->result_count && !dispatch.block_scratch_bytes && dispatch.work <= launch->gpu->limits.max_blocks);
   return gn_dispatch_grid(launch, &dispatch);
 }

@@ -14,7 +14,8 @@ typedef struct batches {
 enum { THREADS = 3, LANES = 4 };
 
 /* The last member of the crew keeps the result, to show that it is not the first alone who has it. */
-GN_INLINE void call(gn_crew crew, int routine, gn_blas_options options, number alpha, number beta, const batches *all, gn_index q) {
+GN_INLINE void call(gn_crew crew, int routine, gn_blas_options options, number alpha, number beta, const batches *all,
+                    gn_index q) {
   GN_VIEW(element, 2) a, b, c;
   GN_VIEW(element, 1) x, y, z;
   GN_VIEW(int, 1) pivots;
@@ -54,16 +55,22 @@ GN_INLINE void call(gn_crew crew, int routine, gn_blas_options options, number a
     GN_AT(all->info, q) = (int)result;
 }
 
-static GN_TEAM_KERNEL(call_for_each, team, fixed(int, routine), value(int, through), value(gn_blas_options, options), value(number, alpha), value(number, beta),
-                      value(batches, all), value(gn_index, count)) {
-  const gn_crew crew = through == BY_ONE_THREAD ? gn_one_thread() : through == BY_THREAD_LANES ? gn_thread_lanes(team) : through == BY_TEAM_THREADS ? gn_team_threads(team) : gn_team_lanes(team);
+static GN_TEAM_KERNEL(call_for_each, team, fixed(int, routine), value(int, through), value(gn_blas_options, options),
+                      value(number, alpha), value(number, beta), value(batches, all), value(gn_index, count)) {
+  const gn_crew crew = through == BY_ONE_THREAD     ? gn_one_thread()
+                       : through == BY_THREAD_LANES ? gn_thread_lanes(team)
+                       : through == BY_TEAM_THREADS ? gn_team_threads(team)
+                                                    : gn_team_lanes(team);
   const gn_index q = through <= BY_THREAD_LANES ? team.league_rank * THREADS + team.team_rank : team.league_rank;
-  if (q < count && (through != BY_ONE_THREAD || gn_lane_rank(team) == 0)) call(crew, routine, options, alpha, beta, &all, q);
+  if (q < count && (through != BY_ONE_THREAD || gn_lane_rank(team) == 0))
+    call(crew, routine, options, alpha, beta, &all, q);
 }
 
 gn_status GN_CAT(call_in_kernel_, ELEMENT)(const problem *posed, const operand *given) {
-  batches all = {MATRICES(element, given[A]), MATRICES(element, given[B]), MATRICES(element, given[C]), VECTORS(int, given[PIVOTS]),
-                 SCALARS(element, given[RESULTS]), SCALARS(real, given[RESULTS]), SCALARS(int, given[RESULTS])};
+  batches all = {MATRICES(element, given[A]), MATRICES(element, given[B]),      MATRICES(element, given[C]),
+                 VECTORS(int, given[PIVOTS]), SCALARS(element, given[RESULTS]), SCALARS(real, given[RESULTS]),
+                 SCALARS(int, given[RESULTS])};
   all.a.extent[0] = all.b.extent[0] = all.c.extent[0] = all.pivots.extent[0] = posed->count; /* the absent ones too */
-  return call_for_each(gn_teams(posed->count, .team_size = THREADS, .vector_length = LANES), posed->options.routine, posed->through, posed->options, posed->alpha, posed->beta, all, posed->count);
+  return call_for_each(gn_teams(posed->count, .team_size = THREADS, .vector_length = LANES), posed->options.routine,
+                       posed->through, posed->options, posed->alpha, posed->beta, all, posed->count);
 }

@@ -3,14 +3,14 @@
 
 #include "tests/blas/problems.h"
 
-#define ON_BACKEND(T, name, ...)                                             \
-  GN_VIEW(T, 1) name;                                                        \
-  do {                                                                       \
-    T values[] = {__VA_ARGS__};                                              \
-    GN_VIEW(T, 1) on_host;                                                   \
-    gn_view_wrap(&on_host, values, (COUNT_OF(values)));                      \
-    gn_view_alloc(&name, #name, (COUNT_OF(values)));                         \
-    gn_deep_copy(name, on_host);                                             \
+#define ON_BACKEND(T, name, ...)                        \
+  GN_VIEW(T, 1) name;                                   \
+  do {                                                  \
+    T values[] = {__VA_ARGS__};                         \
+    GN_VIEW(T, 1) on_host;                              \
+    gn_view_wrap(&on_host, values, (COUNT_OF(values))); \
+    gn_view_alloc(&name, #name, (COUNT_OF(values)));    \
+    gn_deep_copy(name, on_host);                        \
   } while (0)
 
 #define assert_values_and_free(T, view, ...) assert_elements_and_free(view, i, ((T[]){__VA_ARGS__})[i])
@@ -82,7 +82,8 @@ Test(blas_cases, a_transpose_in_place_writes_nothing_outside) {
 
 /* Element (r, c) of member q holds a code for all three, so each has one right place. */
 static void check_in_place(gn_index count, gn_index m, gn_index n, bool transposes, gn_index lda, gn_index ldb) {
-  const gn_index rows = transposes ? n : m, columns = transposes ? m : n, stride = gn_index_max(m * lda, rows * ldb) + 1;
+  const gn_index rows = transposes ? n : m, columns = transposes ? m : n,
+                 stride = gn_index_max(m * lda, rows * ldb) + 1;
   GN_VIEW(double, 1) memory, start;
   gn_view_alloc(&memory, "memory", (count * stride));
   gn_view_mirror(&start, memory);
@@ -92,7 +93,11 @@ static void check_in_place(gn_index count, gn_index m, gn_index n, bool transpos
   gn_imatcopy_batch(GN_ROW_MAJOR, transposes ? GN_TRANS : GN_NO_TRANS, m, n, -2, memory.data, lda, ldb, stride, count);
 #define ROW (e % stride / ldb)
 #define COLUMN (e % stride % ldb)
-  assert_elements_and_free(memory, e, (double)(ROW >= rows || COLUMN >= columns ? e : -2 * (e - e % stride + (transposes ? COLUMN * lda + ROW : ROW * lda + COLUMN))));
+  assert_elements_and_free(
+      memory, e,
+      (double)(ROW >= rows || COLUMN >= columns
+                   ? e
+                   : -2 * (e - e % stride + (transposes ? COLUMN * lda + ROW : ROW * lda + COLUMN))));
 }
 
 Test(blas_cases, copies_in_place_change_shapes_and_leading_dimensions) {
@@ -153,4 +158,3 @@ Test(blas_cases, a_host_stream_runs_host_views_beside_any_backend) {
   check_problem(posed);
   gn_stream_destroy(&posed.options.stream);
 }
-

@@ -32,14 +32,18 @@ static cublasOperation_t operation(gn_trans op, cuDoubleComplex *matrix, int siz
 
 static void solve(const problem *posed, const matrices *given, cuDoubleComplex *const *of, int *pivots, int *info) {
   const gn_blas_options *options = &posed->options;
-  const int routine = options->routine, m = (int)posed->m, n = given->columns[C], lda = given->rows[A], ldb = given->rows[B];
-  const bool has_op = routine != GN_AXPY && routine != GN_DOT && routine != GN_DOTC && routine != GN_GETRI && routine != GN_POTRS;
+  const int routine = options->routine, m = (int)posed->m, n = given->columns[C], lda = given->rows[A],
+            ldb = given->rows[B];
+  const bool has_op =
+      routine != GN_AXPY && routine != GN_DOT && routine != GN_DOTC && routine != GN_GETRI && routine != GN_POTRS;
   const cublasOperation_t op_a = operation(has_op ? options->trans : GN_NO_TRANS, of[A], lda * given->columns[A]);
-  const cublasOperation_t op_b = operation(routine == GN_GEMM || routine == GN_OMATADD ? options->trans_b : GN_NO_TRANS, of[B], ldb * given->columns[B]);
+  const cublasOperation_t op_b = operation(routine == GN_GEMM || routine == GN_OMATADD ? options->trans_b : GN_NO_TRANS,
+                                           of[B], ldb * given->columns[B]);
   const cublasSideMode_t side = options->side == GN_SIDE_RIGHT ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT;
   const cublasFillMode_t uplo = options->uplo == GN_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
   const cublasDiagType_t diag = options->diag == GN_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
-  const cuDoubleComplex alpha = {creal(posed->alpha), cimag(posed->alpha)}, beta = {creal(posed->beta), cimag(posed->beta)}, zero = {0, 0};
+  const cuDoubleComplex alpha = {creal(posed->alpha), cimag(posed->alpha)},
+                        beta = {creal(posed->beta), cimag(posed->beta)}, zero = {0, 0};
   cuDoubleComplex *const a = of[A], *const b = of[B], *const c = of[C];
   switch (routine) {
     case GN_GEMM: MUST(cublasZgemm(blas, op_a, op_b, m, n, (int)posed->k, &alpha, a, lda, b, ldb, &beta, c, m)); break;

@@ -30,7 +30,8 @@ Test(blas_errors, shapes_types_and_options) {
   gn_view_wrap(&narrow, (float *)a.data, (4, 2, 3));
   gn_view_wrap(&pivots, (int *)b.data, (4, 3));
   gn_view_wrap(&info, (int *)a.data, (4));
-  assert_refused(gn_gemm(1, a, b, 0, c, .trans_b = GN_TRANS), "gn_gemm: b has the wrong shape", "a is 2 x 3, b is 3 x 5");
+  assert_refused(gn_gemm(1, a, b, 0, c, .trans_b = GN_TRANS), "gn_gemm: b has the wrong shape",
+                 "a is 2 x 3, b is 3 x 5");
   assert_refused(gn_gemm(1, a, b, 0, batch_at(200, 4, 2, 4)), "c has the wrong shape");
   assert_refused(gn_gemm(1, a, batch_at(100, 3, 3, 5), 0, c), "b is a batch of 3", "c is a batch of 4");
   assert_refused(gn_gemm(1, narrow, b, 0, c), "a holds float", "c holds double");
@@ -49,7 +50,8 @@ Test(blas_errors, shapes_types_and_options) {
 Test(blas_errors, raw_arguments) {
   set_up();
   double *const a = memory.data, *const b = a + 100, *const c = a + 200, *const none = NULL;
-#define GEMM(major, m, a, lda, ldc, stride_c, count) gn_gemm_batch(major, GN_NO_TRANS, GN_NO_TRANS, m, 3, 4, 1, a, lda, 20, b, 4, 20, 0, c, ldc, stride_c, count)
+#define GEMM(major, m, a, lda, ldc, stride_c, count) \
+  gn_gemm_batch(major, GN_NO_TRANS, GN_NO_TRANS, m, 3, 4, 1, a, lda, 20, b, 4, 20, 0, c, ldc, stride_c, count)
   assert_refused(GEMM(GN_ROW_MAJOR, 2, a, 3, 3, 20, 2), "gn_gemm_batch: lda is 3", "4 elements");
   assert_refused(GEMM(GN_COLUMN_MAJOR, 2, a, 2, 1, 20, 2), "ldc is 1");
   assert_refused(GEMM(GN_COLUMN_MAJOR, 0, a, 0, 1, 20, 2), "lda is 0");
@@ -64,7 +66,8 @@ Test(blas_errors, raw_arguments) {
   assert_refused(GEMM(GN_ROW_MAJOR, 2, a, 4, 3, INT64_MAX, 2), "c span");
   assert_refused(gn_omatcopy2_batch(GN_ROW_MAJOR, GN_NO_TRANS, 2, 3, 1, a, 4, 2, 0, b, 3, 1, 0, 1), "lda is 4");
   assert_refused(gn_omatcopy2_batch(GN_ROW_MAJOR, GN_NO_TRANS, 2, 3, 1, a, 5, 2, 0, b, 3, 0, 0, 1), "incb is 0");
-  assert_refused(gn_omatadd_batch(GN_ROW_MAJOR, GN_TRANS, GN_NO_TRANS, 3, 3, 1, a, 3, 0, 1, b, 3, 0, a, 3, 0, 1), "c is written, but overlaps a");
+  assert_refused(gn_omatadd_batch(GN_ROW_MAJOR, GN_TRANS, GN_NO_TRANS, 3, 3, 1, a, 3, 0, 1, b, 3, 0, a, 3, 0, 1),
+                 "c is written, but overlaps a");
   assert_refused(gn_scal_batch(3, 2, a, 0, 0, 1), "x is written");
   assert_untouched();
 }
@@ -79,24 +82,30 @@ Test(blas_errors, memory_that_the_backend_cannot_reach) {
   assert_untouched();
 }
 
-static GN_RANGE_KERNEL(multiply_misfits, i, view(double, 2, a), view(double, 2, c)) { gn_gemm_by(gn_one_thread(), 1, a, a, 0, c); }
+static GN_RANGE_KERNEL(multiply_misfits, i, view(double, 2, a), view(double, 2, c)) {
+  gn_gemm_by(gn_one_thread(), 1, a, a, 0, c);
+}
 
 Test(blas_errors, shapes_inside_a_kernel) {
   set_up();
   GN_VIEW(double, 2) a, c;
   gn_view_wrap(&a, memory.data, (2, 3));
   gn_view_wrap(&c, memory.data + 6, (2, 3));
-  assert_fails(with_fence(multiply_misfits(gn_range(0, 1), a, c)), GN_ERROR_KERNEL, "multiply_misfits", "gn_gemm_by", "shapes");
+  assert_fails(with_fence(multiply_misfits(gn_range(0, 1), a, c)), GN_ERROR_KERNEL, "multiply_misfits", "gn_gemm_by",
+               "shapes");
   assert_untouched();
 }
 
 static GN_VIEW(float, 3) random_view(float *base, const gn_index *extent) {
-  return (GN_VIEW(float, 3)){base + random_between(200, 240), {extent[0], extent[1], extent[2]}, {random_between(-30, 30), random_between(-12, 12), random_between(-4, 4)}};
+  return (GN_VIEW(float, 3)){base + random_between(200, 240),
+                             {extent[0], extent[1], extent[2]},
+                             {random_between(-30, 30), random_between(-12, 12), random_between(-4, 4)}};
 }
 
 static void count_visits(GN_VIEW(float, 3) view, const float *base, int *visits) {
   for (gn_index e = 0; e < gn_view_size(view); e++)
-    visits[&GN_AT(view, e % view.extent[0], e / view.extent[0] % view.extent[1], e / view.extent[0] / view.extent[1]) - base]++;
+    visits[&GN_AT(view, e % view.extent[0], e / view.extent[0] % view.extent[1], e / view.extent[0] / view.extent[1]) -
+           base]++;
 }
 
 Test(blas_errors, exactly_the_outputs_that_overlap_are_refused) {

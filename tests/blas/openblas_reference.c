@@ -11,7 +11,9 @@ static void add(const matrices *given, int which, gn_trans op, number alpha, num
   const int size = given->rows[C] * given->columns[C];
   number *const term = calloc((size_t)size + 1, sizeof *term);
   if (alpha != 0 && size > 0)
-    cblas_zomatcopy(CblasColMajor, (enum CBLAS_TRANSPOSE)op, given->rows[which], given->columns[which], (double *)&alpha, (double *)given->of[which], leading(given, which), (double *)term, leading(given, C));
+    cblas_zomatcopy(CblasColMajor, (enum CBLAS_TRANSPOSE)op, given->rows[which], given->columns[which],
+                    (double *)&alpha, (double *)given->of[which], leading(given, which), (double *)term,
+                    leading(given, C));
   for (int e = 0; e < size; e++) given->of[C][e] = term[e] + (beta == 0 ? 0 : beta * given->of[C][e]);
   free(term);
 }
@@ -26,7 +28,7 @@ static void use_lu(const problem *posed, const matrices *given) {
     *given->of[RESULTS] = LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, m, n, c, ld, pivots);
   } else if (posed->options.routine == GN_GETRI) {
     add(given, A, GN_NO_TRANS, 1, 0);
-    *given->of[RESULTS] = LAPACKE_zgetri(LAPACK_COL_MAJOR, m, c, ld, pivots);
+    *given->of[RESULTS] = m ? LAPACKE_zgetri(LAPACK_COL_MAJOR, m, c, ld, pivots) : 0;
   } else {
     if (op == GN_CONJ) LAPACKE_zlacgv(m * n, c, 1);
     LAPACKE_zgetrs(LAPACK_COL_MAJOR, "NTCN"[op - GN_NO_TRANS], m, n, a, ld, pivots, c, ld);
@@ -41,7 +43,8 @@ void openblas_reference(const problem *posed, const matrices *given) {
   const enum CBLAS_TRANSPOSE op_a = (enum CBLAS_TRANSPOSE)options->trans, op_b = (enum CBLAS_TRANSPOSE)options->trans_b;
   const enum CBLAS_UPLO uplo = (enum CBLAS_UPLO)options->uplo;
   const enum CBLAS_DIAG diag = (enum CBLAS_DIAG)options->diag;
-  const int m = (int)posed->m, n = given->columns[C], lda = leading(given, A), ldb = leading(given, B), ldc = leading(given, C);
+  const int m = (int)posed->m, n = given->columns[C], lda = leading(given, A), ldb = leading(given, B),
+            ldc = leading(given, C);
   const char triangle = options->uplo == GN_UPPER ? 'U' : 'L';
   number *const a = given->of[A], *const b = given->of[B], *const c = given->of[C], *const result = given->of[RESULTS];
   switch (options->routine) {
@@ -49,13 +52,15 @@ void openblas_reference(const problem *posed, const matrices *given) {
     case GN_GEMV:
       add(given, C, GN_NO_TRANS, posed->beta, 0); /* so that nothing rests on how OpenBLAS treats zero factors */
       if (posed->alpha != 0)
-        cblas_zgemm(CblasColMajor, op_a, options->routine == GN_GEMV ? CblasNoTrans : op_b, m, n, (int)posed->k, &posed->alpha, a, lda, b, ldb, &(number){1}, c, ldc);
+        cblas_zgemm(CblasColMajor, op_a, options->routine == GN_GEMV ? CblasNoTrans : op_b, m, n, (int)posed->k,
+                    &posed->alpha, a, lda, b, ldb, &(number){1}, c, ldc);
       break;
     case GN_TRMM:
     case GN_TRSM:
       add(given, C, GN_NO_TRANS, posed->alpha, 0);
       if (posed->alpha != 0)
-        (options->routine == GN_TRMM ? cblas_ztrmm : cblas_ztrsm)(CblasColMajor, (enum CBLAS_SIDE)options->side, uplo, op_a, diag, m, n, &(number){1}, a, lda, c, ldc);
+        (options->routine == GN_TRMM ? cblas_ztrmm : cblas_ztrsm)(CblasColMajor, (enum CBLAS_SIDE)options->side, uplo,
+                                                                  op_a, diag, m, n, &(number){1}, a, lda, c, ldc);
       break;
     case GN_TRSV: cblas_ztrsv(CblasColMajor, uplo, op_a, diag, m, a, lda, c, 1); break;
     case GN_AXPY: cblas_zaxpy(m, &posed->alpha, a, 1, c, 1); break;

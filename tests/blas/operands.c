@@ -6,7 +6,8 @@
 enum { PADDING_BYTE = 0xff }; /* a NaN in every type */
 
 static gn_index bytes_of(gn_element element) {
-  static const gn_index sizes[] = {sizeof(float), sizeof(double), sizeof(gn_complex_float), sizeof(gn_complex_double), sizeof(int)};
+  static const gn_index sizes[] = {sizeof(float), sizeof(double), sizeof(gn_complex_float), sizeof(gn_complex_double),
+                                   sizeof(int)};
   return sizes[element];
 }
 
@@ -32,13 +33,16 @@ static void store(gn_element element, void *to, number value) {
 
 gn_index distinct_in(const operand *of) { return gn_index_min(of->extent[0], DISTINCT); }
 static gn_index value_count(const operand *of) { return distinct_in(of) * of->extent[1] * of->extent[2]; }
-number *matrix_in(const operand *of, gn_index member) { return of->values + member % distinct_in(of) * of->extent[1] * of->extent[2]; }
+number *matrix_in(const operand *of, gn_index member) {
+  return of->values + member % distinct_in(of) * of->extent[1] * of->extent[2];
+}
 
 void set_all(const operand *of, number value) {
   for (gn_index e = 0; e < value_count(of); e++) of->values[e] = value;
 }
 
-operand make_operand(gn_element element, gn_index count, gn_index rows, gn_index columns, arrangement order, bool is_padded) {
+operand make_operand(gn_element element, gn_index count, gn_index rows, gn_index columns, arrangement order,
+                     bool is_padded) {
   static const int fastest_first[ARRANGEMENTS][3] = {{2, 1, 0}, {1, 2, 0}, {0, 1, 2}, {2, 1, 0}};
   operand made = {.element = element, .extent = {count, rows, columns}, .offset = is_padded ? 3 : 0};
   gn_index step = order == SCATTERED ? 2 : 1;
@@ -94,7 +98,8 @@ static double size_of(number x) { return fabs(creal(x)) + fabs(cimag(x)); }
 void assert_holds(const operand *of, const number *values, double tolerance, const char *context) {
   const gn_index each = of->extent[1] * of->extent[2];
   double largest[DISTINCT] = {0};
-  for (gn_index e = 0; e < value_count(of); e++) largest[e / each] = fmax(largest[e / each], fmax(size_of(values[e]), 1));
+  for (gn_index e = 0; e < value_count(of); e++)
+    largest[e / each] = fmax(largest[e / each], fmax(size_of(values[e]), 1));
 
   GN_VIEW(char, 1) bytes;
   gn_view_alloc(&bytes, "found", (of->memory.extent[0]), .space = GN_HOST, .uninitialized = true);
@@ -103,11 +108,13 @@ void assert_holds(const operand *of, const number *values, double tolerance, con
     char *const address = element_in(of, bytes.data, q, i, j);
     const number found = load(of->element, address), wanted = values[q % DISTINCT * each + i + j * of->extent[1]];
     if (isnan(creal(wanted)) ? !isnan(creal(found)) : !(size_of(found - wanted) <= tolerance * largest[q % DISTINCT]))
-      cr_assert_fail("%s: element (%ld, %ld, %ld) is %.17g%+.17gi, not %.17g%+.17gi", context, q, i, j, creal(found), cimag(found), creal(wanted), cimag(wanted));
+      cr_assert_fail("%s: element (%ld, %ld, %ld) is %.17g%+.17gi, not %.17g%+.17gi", context, q, i, j, creal(found),
+                     cimag(found), creal(wanted), cimag(wanted));
     memset(address, PADDING_BYTE, (size_t)bytes_of(of->element));
   }
   for (gn_index b = 0; b < bytes.extent[0]; b++)
-    if ((unsigned char)GN_AT(bytes, b) != PADDING_BYTE) cr_assert_fail("%s: byte %ld, in the padding, was written", context, b);
+    if ((unsigned char)GN_AT(bytes, b) != PADDING_BYTE)
+      cr_assert_fail("%s: byte %ld, in the padding, was written", context, b);
   gn_view_free(&bytes);
 }
 

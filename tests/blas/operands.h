@@ -23,7 +23,8 @@ typedef struct operand {
 } operand;
 
 /* With random values. Padding adds an offset, and gaps after each line and each matrix. */
-operand make_operand(gn_element element, gn_index count, gn_index rows, gn_index columns, arrangement order, bool is_padded);
+operand make_operand(gn_element element, gn_index count, gn_index rows, gn_index columns, arrangement order,
+                     bool is_padded);
 
 number *matrix_in(const operand *of, gn_index member);
 gn_index distinct_in(const operand *of);

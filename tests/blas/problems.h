@@ -4,7 +4,15 @@
 
 #include "tests/blas/operands.h"
 
-typedef enum interface { ON_VIEWS, ON_STRIDES, ON_POINTERS, BY_ONE_THREAD, BY_THREAD_LANES, BY_TEAM_THREADS, BY_TEAM_LANES } interface;
+typedef enum interface {
+  ON_VIEWS,
+  ON_STRIDES,
+  ON_POINTERS,
+  BY_ONE_THREAD,
+  BY_THREAD_LANES,
+  BY_TEAM_THREADS,
+  BY_TEAM_LANES
+} interface;
 
 /* The output is m x n, and a product has k terms. A vector has m elements. */
 typedef struct problem {
@@ -22,7 +30,8 @@ typedef struct problem {
 enum { A, B, C, PIVOTS, RESULTS, OPERANDS };
 
 /* Both factors are far from special, and every operand is laid out alike. */
-problem usual_problem(gn_routine routine, gn_element element, gn_index count, gn_index m, gn_index n, gn_index k, arrangement order);
+problem usual_problem(gn_routine routine, gn_element element, gn_index count, gn_index m, gn_index n, gn_index k,
+                      arrangement order);
 void randomize_options(problem *posed);
 void check_problem(problem posed);
 

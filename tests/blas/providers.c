@@ -8,8 +8,11 @@
 static gn_blas_handle try_provider(gn_blas_provider provider) {
   gn_blas_handle handle = NULL;
   gn_error_handler *const previous = gn_set_error_handler(gn_errors_return);
-  const gn_status status = gn_blas_create(&handle, .provider = provider, .library = provider == GN_BLAS_MAGMA ? getenv("MAGMA_LIBRARY") : NULL);
-  cr_assert(status == GN_OK || (status == GN_ERROR_BACKEND && !handle && strstr(gn_last_error(), gn_blas_provider_name(provider))), "%s", gn_last_error());
+  const gn_status status = gn_blas_create(&handle, .provider = provider,
+                                          .library = provider == GN_BLAS_MAGMA ? getenv("MAGMA_LIBRARY") : NULL);
+  cr_assert(status == GN_OK ||
+                (status == GN_ERROR_BACKEND && !handle && strstr(gn_last_error(), gn_blas_provider_name(provider))),
+            "%s", gn_last_error());
   gn_set_error_handler(previous);
   return handle;
 }
@@ -22,7 +25,8 @@ static gn_blas_handle need_provider(gn_blas_provider provider) {
 
 static problem random_problem_for(gn_blas_handle handle, int turn) {
   static const gn_routine offered[] = {GN_GEMM, GN_TRSM, GN_TRMM, GN_OMATCOPY, GN_OMATADD, GN_GEMV, GN_TRSV};
-  problem posed = usual_problem(offered[turn % (int)COUNT_OF(offered)], (gn_element)random_between(0, 3), 13, 9, 6, turn % 2 ? 1 : 7, (arrangement)random_between(BY_ROWS, BY_COLUMNS));
+  problem posed = usual_problem(offered[turn % (int)COUNT_OF(offered)], (gn_element)random_between(0, 3), 13, 9, 6,
+                                turn % 2 ? 1 : 7, (arrangement)random_between(BY_ROWS, BY_COLUMNS));
   randomize_options(&posed);
   posed.options.handle = handle;
   posed.is_padded = true;
@@ -48,7 +52,9 @@ Test(blas_providers, magma) { check_provider(GN_BLAS_MAGMA); }
 Test(blas_providers, hipblas) { check_provider(GN_BLAS_HIPBLAS); }
 
 Test(blas_providers, native_cublas_and_magma_work_side_by_side) {
-  gn_blas_handle handles[] = {need_provider(GN_BLAS_NATIVE), need_provider(GN_BLAS_CUBLAS), need_provider(GN_BLAS_MAGMA), need_provider(GN_BLAS_CUBLAS), need_provider(GN_BLAS_MAGMA)};
+  gn_blas_handle handles[] = {need_provider(GN_BLAS_NATIVE), need_provider(GN_BLAS_CUBLAS),
+                              need_provider(GN_BLAS_MAGMA), need_provider(GN_BLAS_CUBLAS),
+                              need_provider(GN_BLAS_MAGMA)};
   gn_stream streams[] = {NULL, NULL};
   gn_stream_create(&streams[1]);
   for (size_t left = COUNT_OF(handles); left > 0; left--) {
@@ -65,17 +71,22 @@ Test(blas_providers, native_cublas_and_magma_work_side_by_side) {
 Test(blas_providers, large_matrices_are_right_whoever_is_chosen) {
   if (is_checking()) cr_skip_test("check has no vendor");
   for (gn_routine routine = GN_GEMM; routine <= GN_TRSM; routine++)
-    for (arrangement order = BY_ROWS; order <= INTERLEAVED; order++) check_problem(usual_problem(routine, GN_DOUBLE, 2, 270, 260, 280, order));
+    for (arrangement order = BY_ROWS; order <= INTERLEAVED; order++)
+      check_problem(usual_problem(routine, GN_DOUBLE, 2, 270, 260, 280, order));
 }
 
 Test(blas_providers, bad_settings_are_refused) {
   gn_blas_handle handle = NULL;
-  assert_fails(gn_blas_create(&handle, .provider = GN_BLAS_CBLAS, .library = "libno-such-blas.so"), GN_ERROR_BACKEND, "CBLAS", "libno-such-blas.so");
-  assert_fails(gn_blas_create(&handle, .provider = GN_BLAS_CBLAS, .library = "libm.so.6"), GN_ERROR_BACKEND, "cblas_sgemm");
-  assert_fails(gn_blas_create(&handle, .provider = strcmp(gn_backend_name(), "hip") ? GN_BLAS_HIPBLAS : GN_BLAS_CUBLAS), GN_ERROR_BACKEND, "needs the", gn_backend_name());
+  assert_fails(gn_blas_create(&handle, .provider = GN_BLAS_CBLAS, .library = "libno-such-blas.so"), GN_ERROR_BACKEND,
+               "CBLAS", "libno-such-blas.so");
+  assert_fails(gn_blas_create(&handle, .provider = GN_BLAS_CBLAS, .library = "libm.so.6"), GN_ERROR_BACKEND,
+               "cblas_sgemm");
+  assert_fails(gn_blas_create(&handle, .provider = strcmp(gn_backend_name(), "hip") ? GN_BLAS_HIPBLAS : GN_BLAS_CUBLAS),
+               GN_ERROR_BACKEND, "needs the", gn_backend_name());
   assert_fails(gn_blas_create(&handle, .provider = 99), GN_ERROR_ARGUMENT, ".provider");
   assert_fails(gn_blas_create(&handle, .algorithm = GN_BLAS_TEAM, .team_size = 2000), GN_ERROR_ARGUMENT, ".team_size");
-  assert_fails(gn_blas_create(&handle, .algorithm = GN_BLAS_TEAM, .vector_length = 4), GN_ERROR_ARGUMENT, ".vector_length");
+  assert_fails(gn_blas_create(&handle, .algorithm = GN_BLAS_TEAM, .vector_length = 4), GN_ERROR_ARGUMENT,
+               ".vector_length");
   cr_assert(!handle && gn_blas_destroy(&handle) == GN_OK);
 }
 

@@ -2,7 +2,9 @@
 #include "tests/blas/problems.h"
 
 /* Enough to give a real GPU's teams their full size. */
-static gn_index many_of(gn_index elements) { return gn_backend_is_gpu() ? unless_checking(200000 / elements + 1200, 600 / elements + 37) : 53; }
+static gn_index many_of(gn_index elements) {
+  return gn_backend_is_gpu() ? unless_checking(200000 / elements + 1200, 600 / elements + 37) : 53;
+}
 
 static gn_routine random_routine(void) {
   const gn_routine routine = (gn_routine)random_between(0, GN_ROUTINES - 2);
@@ -21,7 +23,8 @@ static void check_variant(gn_routine routine, gn_element element, gn_blas_option
 static void check_variants(gn_element element, gn_trans op) {
   gn_blas_options options = usual_problem(GN_GEMM, element, 0, 0, 0, 0, BY_ROWS).options;
   options.trans = options.trans_a = op;
-  static const gn_routine others[] = {GN_AXPY, GN_SCAL, GN_DOT, GN_DOTC, GN_NRM2, GN_GETRF, GN_GETRI, GN_GEMV, GN_GETRS, GN_OMATCOPY};
+  static const gn_routine others[] = {GN_AXPY,  GN_SCAL,  GN_DOT,  GN_DOTC,  GN_NRM2,
+                                      GN_GETRF, GN_GETRI, GN_GEMV, GN_GETRS, GN_OMATCOPY};
   FOR_EACH(routine, others) check_variant(*routine, element, options);
   for (options.trans_b = GN_NO_TRANS; options.trans_b <= GN_CONJ; options.trans_b++) {
     check_variant(GN_GEMM, element, options);
@@ -41,8 +44,8 @@ static void check_variants(gn_element element, gn_trans op) {
   }
 }
 
-#define TEST_VARIANTS(name, element) \
-  Test(blas_variants, name) {        \
+#define TEST_VARIANTS(name, element)                                                  \
+  Test(blas_variants, name) {                                                         \
     for (gn_trans op = GN_NO_TRANS; op <= GN_CONJ; op++) check_variants(element, op); \
   }
 TEST_VARIANTS(in_float, GN_FLOAT)
@@ -53,14 +56,17 @@ TEST_VARIANTS(in_complex_double, GN_COMPLEX_DOUBLE)
 static void check_sizes(gn_routine routine, gn_element element) {
   for (gn_index n = 1; n <= 33; n++)
     for (int is_interleaved = 0; is_interleaved < 2; is_interleaved++) {
-      problem posed = usual_problem(routine, element, many_of(n * n), n, n, n, is_interleaved ? INTERLEAVED : n % 2 ? BY_ROWS : BY_COLUMNS);
+      problem posed = usual_problem(routine, element, many_of(n * n), n, n, n,
+                                    is_interleaved ? INTERLEAVED
+                                    : n % 2        ? BY_ROWS
+                                                   : BY_COLUMNS);
       if (routine == GN_OMATCOPY) posed.options.trans = GN_TRANS;
       if (n % 3) posed.beta = 0;
       check_sampled(posed, element == GN_FLOAT ? 37 : 42);
     }
 }
 
-#define TEST_SIZES(name, routine)                                              \
+#define TEST_SIZES(name, routine)                                       \
   Test(blas_sizes, name##_in_float) { check_sizes(routine, GN_FLOAT); } \
   Test(blas_sizes, name##_in_double) { check_sizes(routine, GN_DOUBLE); }
 TEST_SIZES(gemm, GN_GEMM)
@@ -75,34 +81,42 @@ static void check_shape(gn_index count, gn_index m, gn_index n, gn_index k) {
   gn_blas_create(&native, .provider = GN_BLAS_NATIVE);
   for (gn_routine routine = 0; routine < GN_ROUTINES; routine++) {
     if (routine == GN_IMATCOPY || routine == GN_OMATCOPY2) continue;
-    problem posed = usual_problem(routine, (gn_element)random_between(0, 3), count, m, n, k, (arrangement)random_between(BY_ROWS, INTERLEAVED));
+    problem posed = usual_problem(routine, (gn_element)random_between(0, 3), count, m, n, k,
+                                  (arrangement)random_between(BY_ROWS, INTERLEAVED));
     randomize_options(&posed);
     if (n > 400) posed.options.side = GN_SIDE_LEFT;
     posed.options.handle = native;
-    if (m * m * m < unless_checking(1 << 26, 1 << 19) || routine == GN_GEMM || routine >= GN_OMATCOPY || (routine >= GN_AXPY && routine <= GN_NRM2)) check_sampled(posed, 7 + (int)(m + n) % 5);
+    if (m * m * m < unless_checking(1 << 26, 1 << 19) || routine == GN_GEMM || routine >= GN_OMATCOPY ||
+        (routine >= GN_AXPY && routine <= GN_NRM2))
+      check_sampled(posed, 7 + (int)(m + n) % 5);
   }
   gn_blas_destroy(&native);
 }
 
 Test(blas_shapes, medium) { check_shape(unless_checking(19, 5), 64, 48, 57); }
-Test(blas_shapes, large) { check_shape(2, unless_checking(301, 70), unless_checking(270, 131), unless_checking(263, 70)); }
+Test(blas_shapes, large) {
+  check_shape(2, unless_checking(301, 70), unless_checking(270, 131), unless_checking(263, 70));
+}
 Test(blas_shapes, tall) { check_shape(3, unless_checking(20011, 2500), 3, 4); }
 Test(blas_shapes, wide) { check_shape(3, 5, unless_checking(20011, 2500), 2); }
 Test(blas_shapes, deep) {
-  for (arrangement order = 0; order < ARRANGEMENTS; order++) check_sampled(usual_problem(GN_GEMM, GN_DOUBLE, 5, 3, 4, 3001, order), 3);
+  for (arrangement order = 0; order < ARRANGEMENTS; order++)
+    check_sampled(usual_problem(GN_GEMM, GN_DOUBLE, 5, 3, 4, 3001, order), 3);
 }
 
 Test(blas_shapes, empty) {
   static const gn_index shapes[][4] = {{0, 3, 3, 3}, {3, 0, 0, 0}, {3, 0, 2, 2}};
   FOR_EACH(shape, shapes)
-  for (gn_routine routine = 0; routine < GN_ROUTINES; routine++)
-    if (routine != GN_IMATCOPY) check_problem(usual_problem(routine, GN_DOUBLE, (*shape)[0], (*shape)[1], (*shape)[2], (*shape)[3], BY_ROWS));
+    for (gn_routine routine = 0; routine < GN_ROUTINES; routine++)
+      if (routine != GN_IMATCOPY)
+        check_problem(usual_problem(routine, GN_DOUBLE, (*shape)[0], (*shape)[1], (*shape)[2], (*shape)[3], BY_ROWS));
   check_problem(usual_problem(GN_GEMM, GN_DOUBLE, 3, 2, 2, 0, BY_ROWS));
 }
 
 static problem random_problem(interface through) {
-  problem posed = usual_problem(random_routine(), (gn_element)random_between(0, 3), random_between(1, 70), random_between(1, 19), random_between(1, 19), random_between(1, 19),
-                                (arrangement)random_between(BY_ROWS, BY_COLUMNS));
+  problem posed =
+      usual_problem(random_routine(), (gn_element)random_between(0, 3), random_between(1, 70), random_between(1, 19),
+                    random_between(1, 19), random_between(1, 19), (arrangement)random_between(BY_ROWS, BY_COLUMNS));
   const int routine = posed.options.routine;
   randomize_options(&posed);
   posed.through = through;
@@ -111,8 +125,10 @@ static problem random_problem(interface through) {
   posed.beta = random_between(0, 2) ? posed.beta : (double)random_between(0, 1);
   posed.shares_a = through == ON_VIEWS && (routine == GN_GEMM || routine == GN_TRSM) && random_between(0, 2) == 0;
   for (int o = A; o <= C; o++)
-    if (through != ON_STRIDES && through != ON_POINTERS) posed.orders[o] = (arrangement)random_between(0, ARRANGEMENTS - 1);
-    else if (routine == GN_OMATCOPY2) posed.orders[o] = SCATTERED;
+    if (through != ON_STRIDES && through != ON_POINTERS)
+      posed.orders[o] = (arrangement)random_between(0, ARRANGEMENTS - 1);
+    else if (routine == GN_OMATCOPY2)
+      posed.orders[o] = SCATTERED;
   return posed;
 }
 
@@ -144,11 +160,14 @@ Test(blas_in_kernels, in_double) { check_in_kernels(GN_DOUBLE); }
 Test(blas_in_kernels, in_complex_float) { check_in_kernels(GN_COMPLEX_FLOAT); }
 
 Test(blas_algorithms, each_gives_the_same_answers) {
-  static const gn_blas_settings choices[] = {{.algorithm = GN_BLAS_SERIAL}, {.algorithm = GN_BLAS_SERIAL, .team_size = 5}, {.algorithm = GN_BLAS_TEAM},
-                                             {.algorithm = GN_BLAS_TEAM, .team_size = 3}, {.algorithm = GN_BLAS_TEAM_VECTOR}, {.algorithm = GN_BLAS_TEAM_VECTOR, .team_size = 3, .vector_length = 6}};
+  static const gn_blas_settings choices[] = {
+      {.algorithm = GN_BLAS_SERIAL},      {.algorithm = GN_BLAS_SERIAL, .team_size = 5},
+      {.algorithm = GN_BLAS_TEAM},        {.algorithm = GN_BLAS_TEAM, .team_size = 3},
+      {.algorithm = GN_BLAS_TEAM_VECTOR}, {.algorithm = GN_BLAS_TEAM_VECTOR, .team_size = 3, .vector_length = 6}};
   FOR_EACH(choice, choices) {
     gn_blas_handle handle = NULL;
-    gn_blas_create(&handle, .algorithm = choice->algorithm, .team_size = choice->team_size, .vector_length = choice->vector_length);
+    gn_blas_create(&handle, .algorithm = choice->algorithm, .team_size = choice->team_size,
+                   .vector_length = choice->vector_length);
     for (int trial = 0; trial < (gn_backend_is_gpu() ? 12 : 60); trial++) {
       problem posed = trial ? random_problem(ON_VIEWS) : usual_problem(GN_GEMM, GN_DOUBLE, 9, 4, 5, 3, BY_ROWS);
       if (!trial) posed.beta = 0; /* over NaNs */

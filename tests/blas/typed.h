@@ -24,7 +24,8 @@ DECLARE_ALIAS(real, GN_SECOND(TYPES));
 #define SCALARS(T, o) ((GN_VIEW(T, 1)){data_of(&(o)), {(o).extent[0]}, {(o).stride[0]}})
 #define VECTORS(T, o) ((GN_VIEW(T, 2)){data_of(&(o)), {(o).extent[0], (o).extent[1]}, {(o).stride[0], (o).stride[1]}})
 #define MATRICES(T, o) \
-  ((GN_VIEW(T, 3)){data_of(&(o)), {(o).extent[0], (o).extent[1], (o).extent[2]}, {(o).stride[0], (o).stride[1], (o).stride[2]}})
+  ((GN_VIEW(T, 3)){    \
+      data_of(&(o)), {(o).extent[0], (o).extent[1], (o).extent[2]}, {(o).stride[0], (o).stride[1], (o).stride[2]}})
 
 #define OP_A_AND_B .trans_a = options.trans, .trans_b = options.trans_b
 #define TRIANGLE .uplo = options.uplo, .trans = options.trans, .diag = options.diag

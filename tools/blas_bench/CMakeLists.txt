@@ -1,0 +1,6 @@
+add_executable(granum-blas-bench contest.c cpu_peers.c gpu_peers.c libraries.c main.c)
+target_link_libraries(granum-blas-bench PRIVATE granum granum_internals ${CMAKE_DL_LIBS} m)
+target_compile_definitions(granum-blas-bench PRIVATE CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
+target_compile_options(granum-blas-bench PRIVATE -O2)
+granum_compile_kernels(granum-blas-bench)
+install(TARGETS granum-blas-bench DESTINATION bin)

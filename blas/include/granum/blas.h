@@ -26,7 +26,8 @@
 /* (alpha, x): x *= alpha */
 #define gn_scal(...) GN_SCALING(GN_SCAL, __VA_ARGS__, )
 
-/* A result or a status goes to a pointer, or for a batch to a view of rank 1. One in host memory makes the call wait. */
+/* A result or a status goes to a pointer, or for a batch to a view of rank 1. One in host memory makes the call wait.
+ */
 
 /* (x, y, result); gn_dotc conjugates x */
 #define gn_dot(...) GN_INNER_PRODUCT(GN_DOT, __VA_ARGS__, )
@@ -51,7 +52,8 @@
 #define gn_omatcopy(...) GN_ONTO(GN_OMATCOPY, __VA_ARGS__, )
 /* The same, where b is a itself, or another shape over the same memory. */
 #define gn_imatcopy(...) GN_ONTO(GN_IMATCOPY, __VA_ARGS__, )
-/* (alpha, a, beta, b, c, .trans_a, .trans_b): c = alpha op(a) + beta op(b); c may be an a or b that is not transposed */
+/* (alpha, a, beta, b, c, .trans_a, .trans_b): c = alpha op(a) + beta op(b); c may be an a or b that is not transposed
+ */
 #define gn_omatadd(...) GN_SUM(GN_OMATADD, __VA_ARGS__, )
 
 /* The rest serves those macros. */
@@ -75,17 +77,18 @@ GN_API gn_status gn_blas_on_views(gn_complex_double alpha, gn_complex_double bet
   { GN_COPY_OF(v), GN_RANK(v) + GN_REQUIRE_WRITABLE(v), GN_ELEMENT_OF(v) }
 #define GN_IF_RESULT(T, element) T * : element, GN_VIEW(T, 1) : element
 #define GN_IF_POINTER(T, element) T * : 0
-#define GN_RESULTS(r)                                                                                     \
-  {                                                                                                       \
+#define GN_RESULTS(r)                                                                              \
+  {                                                                                                \
     (__typeof__(1 ? (r) : (r))[1]){r}, _Generic((r), GN_EACH_ELEMENT(GN_IF_POINTER), default : 1), \
-        _Generic((r), GN_EACH_ELEMENT(GN_IF_RESULT))                                                      \
+        _Generic((r), GN_EACH_ELEMENT(GN_IF_RESULT))                                               \
   }
 
 #define GN_ON_VIEWS(alpha, beta, views, options) \
   gn_blas_on_views((gn_complex_double)(alpha), (gn_complex_double)(beta), &(gn_blas_views){GN_UNWRAP views}, &options)
 
-#define GN_PRODUCT(which, alpha, a, b, beta, c, ...) \
-  GN_ON_VIEWS(alpha, beta, (.inputs = {GN_READ(a), GN_READ(b)}, .output = GN_WRITTEN(c)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
+#define GN_PRODUCT(which, alpha, a, b, beta, c, ...)                                      \
+  GN_ON_VIEWS(alpha, beta, (.inputs = {GN_READ(a), GN_READ(b)}, .output = GN_WRITTEN(c)), \
+              GN_BLAS_OPTIONS(which, __VA_ARGS__))
 #define GN_SUM(which, alpha, a, beta, b, ...) GN_PRODUCT(which, alpha, a, b, beta, __VA_ARGS__)
 #define GN_ONTO(which, alpha, a, b, ...) \
   GN_ON_VIEWS(alpha, 0, (.inputs = {GN_READ(a)}, .output = GN_WRITTEN(b)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
@@ -95,12 +98,16 @@ GN_API gn_status gn_blas_on_views(gn_complex_double alpha, gn_complex_double bet
   GN_ON_VIEWS(1, 0, (.inputs = {GN_READ(x), GN_READ(y)}, .results = GN_RESULTS(r)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
 #define GN_LENGTH(which, x, r, ...) \
   GN_ON_VIEWS(1, 0, (.inputs = {GN_READ(x)}, .results = GN_RESULTS(r)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
-#define GN_LU(which, a, p, info, ...) \
-  GN_ON_VIEWS(1, 0, (.output = GN_WRITTEN(a), .pivots = GN_WRITTEN(p), .results = GN_RESULTS(info)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
-#define GN_LU_SOLVE(which, a, p, b, ...) \
-  GN_ON_VIEWS(1, 0, (.inputs = {GN_READ(a)}, .output = GN_WRITTEN(b), .pivots = GN_READ(p)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
-#define GN_LU_INVERSE(which, a, p, b, info, ...) \
-  GN_ON_VIEWS(1, 0, (.inputs = {GN_READ(a)}, .output = GN_WRITTEN(b), .pivots = GN_READ(p), .results = GN_RESULTS(info)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
+#define GN_LU(which, a, p, info, ...)                                                                \
+  GN_ON_VIEWS(1, 0, (.output = GN_WRITTEN(a), .pivots = GN_WRITTEN(p), .results = GN_RESULTS(info)), \
+              GN_BLAS_OPTIONS(which, __VA_ARGS__))
+#define GN_LU_SOLVE(which, a, p, b, ...)                                                     \
+  GN_ON_VIEWS(1, 0, (.inputs = {GN_READ(a)}, .output = GN_WRITTEN(b), .pivots = GN_READ(p)), \
+              GN_BLAS_OPTIONS(which, __VA_ARGS__))
+#define GN_LU_INVERSE(which, a, p, b, info, ...)                                                                    \
+  GN_ON_VIEWS(1, 0,                                                                                                 \
+              (.inputs = {GN_READ(a)}, .output = GN_WRITTEN(b), .pivots = GN_READ(p), .results = GN_RESULTS(info)), \
+              GN_BLAS_OPTIONS(which, __VA_ARGS__))
 #define GN_CHOLESKY(which, a, info, ...) \
   GN_ON_VIEWS(1, 0, (.output = GN_WRITTEN(a), .results = GN_RESULTS(info)), GN_BLAS_OPTIONS(which, __VA_ARGS__))
 

@@ -9,27 +9,26 @@
 #ifndef GRANUM_BLAS_IN_KERNELS_H
 #define GRANUM_BLAS_IN_KERNELS_H
 
-#include <granum/blas/crew.h>
 #include <granum/blas/task.h>
-
-enum { GN_CREW_TILE = 2 };
+#include <granum/blas/tiles.h>
 
 /* The caller alone: an index of a range or box kernel, a pass of a split loop, or a once-block. */
 GN_INLINE gn_crew gn_one_thread(void) {
-  return (gn_crew){.size = 1, .is_alone = true, .tile_rows = GN_CREW_TILE, .tile_columns = GN_CREW_TILE};
+  return (gn_crew){.size = 1, .is_alone = true, .tile_rows = GN_MAX_TILE, .tile_columns = GN_MAX_TILE};
 }
 
 GN_INLINE gn_crew gn_thread_lanes(gn_team team) {
-  return (gn_crew){team, GN_LANES, gn_lane_rank(team), team.vector_length, false, false, GN_CREW_TILE, GN_CREW_TILE};
+  return (gn_crew){team, GN_LANES, gn_lane_rank(team), team.vector_length, false, false, GN_MAX_TILE, GN_MAX_TILE};
 }
 
 GN_INLINE gn_crew gn_team_threads(gn_team team) {
-  return (gn_crew){team, GN_THREADS, team.team_rank, team.team_size, false, gn_lane_rank(team) > 0, GN_CREW_TILE, GN_CREW_TILE};
+  return (gn_crew){team,        GN_THREADS, team.team_rank, team.team_size, false, gn_lane_rank(team) > 0,
+                   GN_MAX_TILE, GN_MAX_TILE};
 }
 
 GN_INLINE gn_crew gn_team_lanes(gn_team team) {
   const int rank = team.team_rank * team.vector_length + gn_lane_rank(team), size = team.team_size * team.vector_length;
-  return (gn_crew){team, GN_THREADS_AND_LANES, rank, size, false, false, GN_CREW_TILE, GN_CREW_TILE};
+  return (gn_crew){team, GN_THREADS_AND_LANES, rank, size, false, false, GN_MAX_TILE, GN_MAX_TILE};
 }
 
 #define gn_gemm_by(crew, ...) GN_PRODUCT_BY(crew, GN_GEMM, gn_multiply_step, __VA_ARGS__, )
@@ -45,24 +44,30 @@ GN_INLINE gn_crew gn_team_lanes(gn_team team) {
 #define gn_getrf_by(crew, a, pivots) GN_LU_BY(crew, GN_GETRF, gn_factor_lu_step, a, pivots, a, )
 #define gn_getrs_by(crew, ...) GN_LU_BY(crew, GN_GETRS, gn_solve_lu_step, __VA_ARGS__, )
 #define gn_getri_by(crew, a, pivots, inverse) GN_LU_BY(crew, GN_GETRI, gn_invert_lu_step, a, pivots, inverse, )
-#define gn_potrf_by(crew, ...) GN_ONTO_BY(crew, GN_POTRF, gn_factor_cholesky_step, 1, GN_FIRST(__VA_ARGS__), __VA_ARGS__, )
+#define gn_potrf_by(crew, ...) \
+  GN_ONTO_BY(crew, GN_POTRF, gn_factor_cholesky_step, 1, GN_FIRST(__VA_ARGS__), __VA_ARGS__, )
 #define gn_potrs_by(crew, ...) GN_ONTO_BY(crew, GN_POTRS, gn_solve_cholesky_step, 1, __VA_ARGS__, )
 #define gn_omatcopy_by(crew, ...) GN_ONTO_BY(crew, GN_OMATCOPY, gn_add_step, __VA_ARGS__, )
-#define gn_omatadd_by(crew, alpha, a, beta, b, ...) GN_PRODUCT_BY(crew, GN_OMATADD, gn_add_step, alpha, a, b, beta, __VA_ARGS__, )
+#define gn_omatadd_by(crew, alpha, a, beta, b, ...) \
+  GN_PRODUCT_BY(crew, GN_OMATADD, gn_add_step, alpha, a, b, beta, __VA_ARGS__, )
 
 /* The rest serves those macros. */
 
 #define GN_PRODUCT_BY(crew, which, step, alpha, a, b, beta, c, ...) \
   GN_STEP(crew, which, step, (GN_REQUIRE_WRITABLE(c) + (alpha)), beta, a, b, c, c, __VA_ARGS__)
 #define GN_ONTO_BY(crew, which, step, alpha, a, b, ...) GN_PRODUCT_BY(crew, which, step, alpha, a, a, 0, b, __VA_ARGS__)
-#define GN_LU_BY(crew, which, step, a, pivots, b, ...)                                                                     \
-  GN_STEP(crew, which, step, 1 + GN_REQUIRE_WRITABLE(b), GN_REQUIRE(GN_ELEMENT_OF(pivots) == GN_INT && GN_RANK(pivots) == 1, "the pivots must be a view of int, of rank 1"), a, a, \
-          b, pivots, __VA_ARGS__)
+#define GN_LU_BY(crew, which, step, a, pivots, b, ...)                        \
+  GN_STEP(crew, which, step, 1 + GN_REQUIRE_WRITABLE(b),                      \
+          GN_REQUIRE(GN_ELEMENT_OF(pivots) == GN_INT && GN_RANK(pivots) == 1, \
+                     "the pivots must be a view of int, of rank 1"),          \
+          a, a, b, pivots, __VA_ARGS__)
 
-#define GN_STEP(crew, which, step, alpha, beta, a, b, c, pivots, ...) \
-  GN_STEP_FOR(c, step)(                                \
-      crew, gn_make_task((gn_complex_double)(alpha), (gn_complex_double)(beta), GN_MATRIX_LIKE(a, c), GN_MATRIX_LIKE(b, c), GN_MATRIX_LIKE(c, c), \
-                         GN_MATRIX_LIKE(pivots, pivots), GN_BLAS_OPTIONS(which, __VA_ARGS__)), #which)
+#define GN_STEP(crew, which, step, alpha, beta, a, b, c, pivots, ...)                                              \
+  GN_STEP_FOR(c, step)                                                                                             \
+  (crew,                                                                                                           \
+   gn_make_task((gn_complex_double)(alpha), (gn_complex_double)(beta), GN_MATRIX_LIKE(a, c), GN_MATRIX_LIKE(b, c), \
+                GN_MATRIX_LIKE(c, c), GN_MATRIX_LIKE(pivots, pivots), GN_BLAS_OPTIONS(which, __VA_ARGS__)),        \
+   #which)
 #define GN_STEP_FOR(view, step) \
   _Generic(*(view).data, float : step##_0, double : step##_1, gn_complex_float : step##_2, gn_complex_double : step##_3)
 
@@ -84,10 +89,10 @@ static __attribute__((noinline)) void gn_refuse_shapes(const char *routine) {
 GN_API __attribute__((cold)) void gn_refuse_shapes(const char *routine);
 #endif
 
-#define GN_DEFINE_STEP(algorithm)                                                                         \
+#define GN_DEFINE_STEP(algorithm)                                                              \
   GN_INLINE void GN_TYPED(algorithm##_step)(gn_crew crew, gn_task task, const char *routine) { \
-    if (gn_begin_step(crew, task, routine)) algorithm(crew, task);                                        \
-    gn_crew_wait(crew);                                                                                   \
+    if (gn_begin_step(crew, task, routine)) algorithm(crew, task);                             \
+    gn_crew_wait(crew);                                                                        \
   }
 #define GN_DEFINE_STEP_WITH_RESULT(algorithm, T, convert)                                      \
   GN_INLINE T GN_TYPED(algorithm##_step)(gn_crew crew, gn_task task, const char *routine) {    \

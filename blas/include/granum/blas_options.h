@@ -50,7 +50,8 @@ typedef struct gn_blas_settings {
   const char *library; /* the provider's file, if not its usual one */
 } gn_blas_settings;
 
-/* gn_blas_create(&handle, settings...). Fails with GN_ERROR_BACKEND if the provider is missing, or not this backend's. */
+/* gn_blas_create(&handle, settings...). Fails with GN_ERROR_BACKEND if the provider is missing, or not this backend's.
+ */
 #define gn_blas_create(...) gn_blas_create_with((gn_blas_settings){.created = __VA_ARGS__})
 GN_API gn_status gn_blas_create_with(gn_blas_settings settings);
 

@@ -60,12 +60,12 @@ GN_INLINE size_t gn_scratch_bytes(gn_index count, size_t element_bytes) {
 
 /* Starts to copy `*from` into scratch. Where a GPU can, it does that without waiting and without a register, so that
  * many copies are in flight. gn_scratch_await waits for all of this lane's; others then need a barrier to see them. */
-#define gn_scratch_fetch(to, from) \
-  gn_fetch_pieces(1 ? (to) : (from), from, sizeof *(to), _Alignof(__typeof__(*(to))))
+#define gn_scratch_fetch(to, from) gn_fetch_pieces(1 ? (to) : (from), from, sizeof *(to), _Alignof(__typeof__(*(to))))
 
 GN_INLINE void gn_fetch_pieces(const void *to, const void *from, size_t bytes, size_t alignment) {
   const size_t piece = alignment < 16 ? alignment : 16;
-  for (size_t done = 0; done < bytes; done += piece) gn_target_fetch((char *)to + done, (const char *)from + done, piece);
+  for (size_t done = 0; done < bytes; done += piece)
+    gn_target_fetch((char *)to + done, (const char *)from + done, piece);
 }
 
 GN_INLINE void gn_scratch_await(void) { gn_target_await_fetches(); }

@@ -1,5 +1,5 @@
 /* The primitives that all GPU code is written on. Each GPU's prelude defines them; granum-cc leaves names that start
- * with gn_target_ and gn_jit_ alone. */
+ * with gn_target_, gn_jit_ and gn_fixed_ alone. */
 #ifndef GRANUM_TARGET_H
 #define GRANUM_TARGET_H
 

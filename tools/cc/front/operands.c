@@ -162,7 +162,7 @@ static expression use_symbol(parser *p, token *name, symbol *named) {
   if (named->kind == SYMBOL_ENUMERATOR && !named->refusal) return fold_to(p, name, TYPE_INT, named->value);
   if (starts_with(spelling, "gn_target_")) {
     name->text = spelling;
-  } else if (starts_with(spelling, "gn_jit_") || named->marks & MARK_FIXED) {
+  } else if (starts_with(spelling, "gn_jit_") || starts_with(spelling, "gn_fixed_") || named->marks & MARK_FIXED) {
     const char *constant = named->marks & MARK_FIXED ? format_text("gn_fixed_%s", spelling) : spelling;
     note_placeholder(p, constant);
     name->text = format_text("((%s)%s)", spell_type(decayed(named->type)), constant);

@@ -7,6 +7,6 @@
 
 #include <granum/blas/numbers.h>
 // Each of these builds on those above it.
-#include <granum/blas/sums.h>
-#include <granum/blas/products.h>
 #include <granum/blas/factors.h>
+#include <granum/blas/products.h>
+#include <granum/blas/sums.h>

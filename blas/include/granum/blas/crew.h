@@ -47,7 +47,9 @@ typedef struct gn_lines {
 
 GN_INLINE gn_lines gn_adjacent_lines(int first, int count) { return (gn_lines){first, 1, count, first + count, false}; }
 
-GN_INLINE bool gn_has_line(gn_lines lines, int k) { return !lines.may_overrun || lines.first + k * lines.step < lines.end; }
+GN_INLINE bool gn_has_line(gn_lines lines, int k) {
+  return !lines.may_overrun || lines.first + k * lines.step < lines.end;
+}
 
 /* Lines past the end repeat the first, which keeps branches out of the inner loops. */
 GN_INLINE int gn_line_at(gn_lines lines, int k) { return lines.first + (gn_has_line(lines, k) ? k * lines.step : 0); }

@@ -9,8 +9,9 @@ GN_INLINE gn_real gn_find_bad_diagonal(gn_matrix a, bool must_be_positive) {
   for (int k = (int)gn_index_min(a.rows, a.columns); k > 0; k--) {
     const gn_number x = gn_get(a, k - 1, k - 1);
     const gn_real here = gn_splat((gn_scalar)k);
-    found = must_be_positive ? gn_if_greater(gn_real_part(x), zero, found, here)
-                             : gn_if_greater(gn_magnitude(x), zero, found, gn_if_greater(here, gn_magnitude(x), here, found));
+    found = must_be_positive
+                ? gn_if_greater(gn_real_part(x), zero, found, here)
+                : gn_if_greater(gn_magnitude(x), zero, found, gn_if_greater(here, gn_magnitude(x), here, found));
   }
   return found;
 }
@@ -58,7 +59,8 @@ typedef struct {
 } gn_divisor;
 
 GN_INLINE gn_divisor gn_divisor_of(gn_number pivot) {
-  const gn_real one = gn_splat(1), zero = gn_splat(0), tiny = gn_splat((gn_scalar)0x1p-60), magnitude = gn_magnitude(pivot);
+  const gn_real one = gn_splat(1), zero = gn_splat(0), tiny = gn_splat((gn_scalar)0x1p-60),
+                magnitude = gn_magnitude(pivot);
   const gn_real scale = gn_if_greater(tiny, magnitude, gn_splat((gn_scalar)0x1p60), one);
   const gn_number stand_in = gn_number_of(gn_if_greater(magnitude, zero, zero, one), zero);
   return (gn_divisor){scale, gn_reciprocal(gn_plus(gn_scaled(pivot, scale), stand_in))};
@@ -70,7 +72,7 @@ GN_INLINE gn_number gn_divided(gn_number x, gn_divisor by) { return gn_times(gn_
 GN_INLINE void gn_eliminate(gn_crew crew, gn_matrix a, int k, int width) {
   const int m = (int)a.rows;
   const gn_divisor pivot = gn_divisor_of(gn_get(a, k, k));
-  gn_number above[GN_MAX_TILE];
+  gn_number above[GN_TILE_ROOM];
   GN_IN_TILE(s, GN_MAX_TILE) above[s] = s < width ? gn_negated(gn_get(a, k, k + 1 + s)) : gn_constant(0);
   for (int i = k + 1 + gn_first_dealt(crew, m); i < m; i += crew.size) {
     const gn_number multiplier = gn_divided(gn_get(a, i, k), pivot);
@@ -88,8 +90,10 @@ GN_OUTLINED void gn_factor_lu_panel(gn_crew any_crew, gn_matrix a, gn_matrix piv
   by_rows.tile_rows = crew.tile_columns;
   by_rows.tile_columns = crew.tile_rows;
   if (first > 0) {
-    gn_multiply_tiles(by_rows, (gn_general){gn_constant(-1), gn_constant(1), gn_submatrix(a, first, 0, a.rows - first, first),
-                                            gn_submatrix(a, 0, first, first, count), gn_submatrix(a, first, first, a.rows - first, count), true});
+    gn_multiply_tiles(by_rows,
+                      (gn_general){gn_constant(-1), gn_constant(1), gn_submatrix(a, first, 0, a.rows - first, first),
+                                   gn_submatrix(a, 0, first, first, count),
+                                   gn_submatrix(a, first, first, a.rows - first, count), true});
     gn_crew_wait(crew);
   }
   GN_PRAGMA(GCC unroll 1)
@@ -97,7 +101,8 @@ GN_OUTLINED void gn_factor_lu_panel(gn_crew any_crew, gn_matrix a, gn_matrix piv
     gn_pivot(crew, a, pivots, k);
     gn_eliminate(crew, a, k, end - 1 - k);
   }
-  gn_solve_rows(crew, (gn_triangular){gn_constant(1), a, gn_submatrix(a, 0, end, end, a.columns - end), true}, first, count);
+  gn_solve_rows(crew, (gn_triangular){gn_constant(1), a, gn_submatrix(a, 0, end, end, a.columns - end), true}, first,
+                count);
   gn_crew_wait(crew);
 }
 
@@ -113,7 +118,8 @@ GN_INLINE void gn_permute(gn_crew crew, gn_matrix c, gn_matrix pivots, bool undo
   const int m = (int)c.rows, n = (int)c.columns;
   for (int lane = 0; lane < gn_lanes; lane++)
     for (int step = 0; step < m; step++) {
-      const int k = undoes ? m - 1 - step : step, pivot = *gn_pivot_at(pivots, k, lane < pivots.columns ? lane : (int)pivots.columns - 1);
+      const int k = undoes ? m - 1 - step : step,
+                pivot = *gn_pivot_at(pivots, k, lane < pivots.columns ? lane : (int)pivots.columns - 1);
       if (pivot >= 1 && pivot <= m)
         gn_swap_rows(crew, c, k, pivot - 1, lane);
       else
@@ -130,9 +136,10 @@ GN_INLINE void gn_solve_lu(gn_crew crew, gn_task task) {
 }
 
 GN_INLINE gn_real gn_invert_lu(gn_crew crew, gn_task task) {
-  const int n = (int)task.of[GN_C].rows;
-  for (int i = 0; i < n; i++)
-    for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) gn_put(task.of[GN_C], i, j, gn_constant(i == j));
+  const int m = (int)task.of[GN_C].rows, n = (int)task.of[GN_C].columns;
+  for (int i = 0; i < m; i++)
+    for (int j = gn_first_dealt(crew, n); j < n; j += crew.size)
+      gn_put(task.of[GN_C], i, j, gn_constant(i == task.first_column + j));
   gn_solve_lu(crew, task);
   return gn_find_bad_diagonal(task.of[GN_A], false);
 }
@@ -170,7 +177,10 @@ GN_OUTLINED void gn_factor_cholesky_panel(gn_crew any_crew, gn_matrix a, int fir
   }
   gn_crew_wait(crew);
   if (end == a.rows) return;
-  gn_solve_rows(crew, (gn_triangular){gn_constant(1), gn_conjugated(a), gn_transposed(gn_submatrix(a, end, 0, a.rows - end, end)), false}, first, count);
+  gn_solve_rows(crew,
+                (gn_triangular){gn_constant(1), gn_conjugated(a),
+                                gn_transposed(gn_submatrix(a, end, 0, a.rows - end, end)), false},
+                first, count);
   gn_crew_wait(crew);
 }
 

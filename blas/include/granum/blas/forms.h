@@ -61,12 +61,19 @@ typedef enum gn_routine {
 #define GN_BLAS_OPTIONS(which, ...) \
   ((gn_blas_options){.routine = which + GN_ONLY_OPTIONS((which##_TAKES), __VA_ARGS__), __VA_ARGS__})
 
-typedef enum gn_element { GN_FLOAT, GN_DOUBLE, GN_COMPLEX_FLOAT, GN_COMPLEX_DOUBLE, GN_INT, GN_ELEMENT_TYPES } gn_element;
+typedef enum gn_element {
+  GN_FLOAT,
+  GN_DOUBLE,
+  GN_COMPLEX_FLOAT,
+  GN_COMPLEX_DOUBLE,
+  GN_INT,
+  GN_ELEMENT_TYPES
+} gn_element;
 
 /* Associations for _Generic: f(T, element) for each type. */
-#define GN_EACH_ELEMENT(f)                                                                                    \
-  f(float, GN_FLOAT), f(double, GN_DOUBLE), f(gn_complex_float, GN_COMPLEX_FLOAT), f(gn_complex_double, GN_COMPLEX_DOUBLE), \
-      f(int, GN_INT)
+#define GN_EACH_ELEMENT(f)                                                         \
+  f(float, GN_FLOAT), f(double, GN_DOUBLE), f(gn_complex_float, GN_COMPLEX_FLOAT), \
+      f(gn_complex_double, GN_COMPLEX_DOUBLE), f(int, GN_INT)
 #define GN_IF_ELEMENT(T, element) \
   T:                              \
   element

@@ -14,7 +14,9 @@ GN_INLINE gn_scalar gn_in_lane(gn_real x, GN_UNUSED int lane) { return x; }
 GN_INLINE bool gn_in_any_lane(gn_real x) { return x != 0; }
 GN_INLINE gn_real gn_absolute(gn_real x) { return GN_BLAS_IS_DOUBLE ? (gn_real)fabs(x) : fabsf((float)x); }
 GN_INLINE gn_real gn_root(gn_real x) { return GN_BLAS_IS_DOUBLE ? (gn_real)sqrt(x) : sqrtf((float)x); }
-GN_INLINE gn_real gn_if_greater(gn_real a, gn_real b, gn_real then, gn_real otherwise) { return a > b ? then : otherwise; }
+GN_INLINE gn_real gn_if_greater(gn_real a, gn_real b, gn_real then, gn_real otherwise) {
+  return a > b ? then : otherwise;
+}
 #endif
 
 #if GN_BLAS_IS_COMPLEX

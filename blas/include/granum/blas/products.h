@@ -2,7 +2,7 @@
  * reads only what it wrote itself. */
 
 typedef struct {
-  gn_number at[GN_MAX_TILE][GN_MAX_TILE];
+  gn_number at[GN_TILE_ROOM][GN_TILE_ROOM];
 } gn_registers;
 
 /* Some rows of a times some columns of b, over the first `depth` terms. */
@@ -10,7 +10,7 @@ GN_INLINE void gn_accumulate(gn_registers *sums, gn_matrix a, gn_lines rows, gn_
   GN_IN_TILE(r, GN_MAX_TILE) GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
   GN_PRAGMA(GCC unroll GN_DEPTH_AT_ONCE)
   for (int k = 0; k < depth; k++) {
-    gn_number right[GN_MAX_TILE];
+    gn_number right[GN_TILE_ROOM];
     GN_IN_TILE(s, columns.count) right[s] = gn_get(b, k, gn_line_at(columns, s));
     GN_IN_TILE(r, rows.count) {
       const gn_number left = gn_get(a, gn_line_at(rows, r), k);
@@ -38,7 +38,8 @@ GN_INLINE void gn_multiply_tile(const gn_general *of, gn_lines rows, gn_lines co
   GN_IN_TILE(r, rows.count) GN_IN_TILE(s, columns.count) tile.at[r][s] = gn_times(of->alpha, tile.at[r][s]);
   if (of->reads_c) {
     GN_IN_TILE(r, rows.count) GN_IN_TILE(s, columns.count) {
-      tile.at[r][s] = gn_plus_product(tile.at[r][s], of->beta, gn_get(of->c, gn_line_at(rows, r), gn_line_at(columns, s)));
+      tile.at[r][s] =
+          gn_plus_product(tile.at[r][s], of->beta, gn_get(of->c, gn_line_at(rows, r), gn_line_at(columns, s)));
     }
   }
   gn_store_tile(&tile, of->c, rows, columns);
@@ -76,7 +77,7 @@ GN_INLINE void gn_multiply_triangle_tile(const gn_triangular *of, gn_lines rows,
   gn_registers tile;
   gn_accumulate(&tile, of->a, rows, of->c, columns, rows.first);
   GN_IN_TILE(k, rows.count) {
-    gn_number right[GN_MAX_TILE];
+    gn_number right[GN_TILE_ROOM];
     GN_IN_TILE(s, columns.count) right[s] = gn_get(of->c, rows.first + k, gn_line_at(columns, s));
     GN_IN_TILE(r, rows.count) {
       if (r < k) continue;
@@ -99,7 +100,8 @@ GN_OUTLINED void gn_multiply_rows(gn_crew any_crew, gn_triangular of, int first,
 
 /* From the last rows up, since each needs the old values of those above it. */
 GN_INLINE void gn_multiply_triangle(gn_crew crew, gn_task task) {
-  const gn_triangular of = gn_as_lower(gn_constant(task.alpha), task.of[GN_A], task.of[GN_C], task.is_upper, task.is_unit);
+  const gn_triangular of =
+      gn_as_lower(gn_constant(task.alpha), task.of[GN_A], task.of[GN_C], task.is_upper, task.is_unit);
   const int m = (int)of.c.rows;
   GN_IN_BLOCKS(crew.tile_rows, m, gn_multiply_rows(crew, of, m - first - count, count));
 }
@@ -109,7 +111,8 @@ GN_INLINE void gn_solve_tile(const gn_triangular *of, const gn_number *reciproca
   gn_accumulate(&tile, of->a, rows, of->c, columns, rows.first);
   GN_IN_TILE(r, rows.count) {
     GN_IN_TILE(s, columns.count) {
-      tile.at[r][s] = gn_plus_product(gn_negated(tile.at[r][s]), of->alpha, gn_get(of->c, rows.first + r, gn_line_at(columns, s)));
+      tile.at[r][s] =
+          gn_plus_product(gn_negated(tile.at[r][s]), of->alpha, gn_get(of->c, rows.first + r, gn_line_at(columns, s)));
     }
     GN_IN_TILE(k, r) {
       const gn_number left = gn_negated(gn_get(of->a, rows.first + r, rows.first + k));
@@ -125,7 +128,7 @@ GN_OUTLINED void gn_solve_rows(gn_crew any_crew, gn_triangular of, int first, in
   const gn_crew crew = gn_known_crew(any_crew);
   const int n = (int)of.c.columns;
   if (gn_first_dealt(crew, n) >= n) return;
-  gn_number reciprocals[GN_MAX_TILE];
+  gn_number reciprocals[GN_TILE_ROOM];
   GN_IN_TILE(r, GN_MAX_TILE) {
     reciprocals[r] = of.is_unit || r >= count ? gn_constant(1) : gn_reciprocal(gn_get(of.a, first + r, first + r));
   }

@@ -32,7 +32,8 @@ GN_INLINE gn_number gn_crew_total(gn_crew crew, gn_number own) {
   gn_scalar re = gn_real_part(own), im = gn_imaginary_part(own);
   if (crew.is_alone) return own;
   GN_COLLECTIVE(gn_reduce_across(crew.team, crew.scope, &re, sizeof re, GN_JOIN(sum, gn_scalar)));
-  if (GN_BLAS_IS_COMPLEX) GN_COLLECTIVE(gn_reduce_across(crew.team, crew.scope, &im, sizeof im, GN_JOIN(sum, gn_scalar)));
+  if (GN_BLAS_IS_COMPLEX)
+    GN_COLLECTIVE(gn_reduce_across(crew.team, crew.scope, &im, sizeof im, GN_JOIN(sum, gn_scalar)));
   return gn_number_of(re, im);
 }
 
@@ -46,7 +47,8 @@ GN_INLINE gn_number gn_scaled_dot(gn_crew crew, gn_matrix x, gn_matrix y, gn_rea
   for (; i + 3 * step < x.rows; i += 4 * step) {
 #pragma GCC unroll 4
     for (int s = 0; s < 4; s++)
-      sums[s] = gn_plus_product(sums[s], gn_scaled(gn_get(x, i + s * step, 0), scale), gn_scaled(gn_get(y, i + s * step, 0), scale));
+      sums[s] = gn_plus_product(sums[s], gn_scaled(gn_get(x, i + s * step, 0), scale),
+                                gn_scaled(gn_get(y, i + s * step, 0), scale));
   }
   for (; i < x.rows; i += step)
     sums[0] = gn_plus_product(sums[0], gn_scaled(gn_get(x, i, 0), scale), gn_scaled(gn_get(y, i, 0), scale));
@@ -60,7 +62,8 @@ GN_INLINE gn_number gn_sum_products(gn_crew crew, gn_task task) {
 /* The rare vector whose squares leave the type's range is summed again, scaled by a power of two. */
 GN_INLINE gn_real gn_measure(gn_crew crew, gn_task task) {
   const gn_matrix x = task.of[GN_A];
-  const gn_real least = (gn_real)(GN_BLAS_IS_DOUBLE ? 0x1p-900 : 0x1p-70), most = (gn_real)(GN_BLAS_IS_DOUBLE ? DBL_MAX : FLT_MAX);
+  const gn_real least = (gn_real)(GN_BLAS_IS_DOUBLE ? 0x1p-900 : 0x1p-70),
+                most = (gn_real)(GN_BLAS_IS_DOUBLE ? DBL_MAX : FLT_MAX);
   const gn_real squares = gn_real_part(gn_scaled_dot(crew, gn_conjugated(x), x, 1));
   if (squares >= least && squares <= most) return gn_root(squares);
   const gn_real up = (gn_real)(GN_BLAS_IS_DOUBLE ? 0x1p600 : 0x1p90), scale = squares < least ? up : 1 / up;

@@ -29,6 +29,7 @@ typedef struct gn_task {
   gn_matrix of[GN_ROLES];
   bool is_upper, is_unit; /* of a's triangle */
   bool is_transposed;     /* the LU factors in a are */
+  int first_column;       /* of an inverse, if c is a block of it */
 } gn_task;
 
 GN_INLINE gn_operation gn_operation_of(int routine) {
@@ -75,7 +76,14 @@ GN_INLINE gn_task gn_make_task(gn_complex_double alpha, gn_complex_double beta, 
   if (options.routine == GN_SCAL) a = c;
   if (options.routine == GN_AXPY) beta = 1;
   if (options.routine != GN_OMATADD && gn_operation_of(options.routine) == GN_ADD) b = c;
-  return (gn_task){gn_operation_of(options.routine), alpha, beta, {a, b, c, pivots}, is_upper, options.diag == GN_UNIT, gn_transposes(trans)};
+  return (gn_task){gn_operation_of(options.routine),
+                   alpha,
+                   beta,
+                   {a, b, c, pivots},
+                   is_upper,
+                   options.diag == GN_UNIT,
+                   gn_transposes(trans),
+                   0};
 }
 
 GN_INLINE bool gn_has_shape(gn_matrix m, gn_index rows, gn_index columns) {
@@ -87,7 +95,8 @@ GN_INLINE gn_role gn_find_misfit(gn_task task) {
   const gn_matrix a = task.of[GN_A], b = task.of[GN_B], c = task.of[GN_C], pivots = task.of[GN_PIVOTS];
   switch (task.operation) {
     case GN_MULTIPLY: return b.rows != a.columns ? GN_B : gn_has_shape(c, a.rows, b.columns) ? GN_FITS : GN_C;
-    case GN_ADD: return !gn_has_shape(c, a.rows, a.columns) ? GN_C : gn_has_shape(b, a.rows, a.columns) ? GN_FITS : GN_B;
+    case GN_ADD:
+      return !gn_has_shape(c, a.rows, a.columns) ? GN_C : gn_has_shape(b, a.rows, a.columns) ? GN_FITS : GN_B;
     case GN_FACTOR_LU: return pivots.rows == gn_index_min(c.rows, c.columns) ? GN_FITS : GN_PIVOTS;
     case GN_FACTOR_CHOLESKY: return c.rows == c.columns ? GN_FITS : GN_C;
     case GN_SUM_PRODUCTS: return b.rows == a.rows ? GN_FITS : GN_B;

@@ -5,27 +5,38 @@
 
 #include <granum/blas/crew.h>
 
+/* An includer that wants larger tiles says so. Compilers unroll this far before they learn a tile's real size. */
+#ifndef GN_MAX_TILE
+#define GN_MAX_TILE 2
+#endif
+enum { GN_TILE_ROOM = 8 };
+
 #ifdef GN_DEVICE
-#define GN_MAX_TILE 8
 #define GN_DEPTH_AT_ONCE 4
+#define GN_UNROLLED _Pragma("unroll") /* NVRTC leaves a loop rolled if it is given a count above the loop's own */
 #else
-#define GN_MAX_TILE 4
 #define GN_DEPTH_AT_ONCE 1
+#define GN_UNROLLED _Pragma("GCC unroll 8")
 #endif
 
-#define GN_IN_TILE(k, count) \
-  GN_PRAGMA(GCC unroll GN_MAX_TILE) for (int k = 0; k < GN_MAX_TILE; k++) if (k < (count))
+#define GN_IN_TILE(k, count) GN_UNROLLED for (int k = 0; k < GN_MAX_TILE; k++) if (k < (count))
 
 #ifdef GN_BLAS_LANES
 #define GN_OUTLINED static __attribute__((noinline, unused))
-#define GN_CASE(count, value, call) \
-  if (value <= GN_LANES_TILE && (count) == value) { (count) = value; call; } else
-#define GN_WITH_CONSTANT(count, call) \
-  GN_CASE(count, 4, call) GN_CASE(count, 3, call) GN_CASE(count, 2, call) { (count) = 1; call; }
+#define GN_CASE(count, value, call)               \
+  if (value <= GN_MAX_TILE && (count) == value) { \
+    (count) = value;                              \
+    call;                                         \
+  } else
+#define GN_WITH_CONSTANT(count, call)                                       \
+  GN_CASE(count, 4, call) GN_CASE(count, 3, call) GN_CASE(count, 2, call) { \
+    (count) = 1;                                                            \
+    call;                                                                   \
+  }
 
 /* Outlined functions would not know this. */
 GN_INLINE gn_crew gn_known_crew(GN_UNUSED gn_crew crew) {
-  return (gn_crew){.size = 1, .is_alone = true, .tile_rows = GN_LANES_TILE, .tile_columns = GN_LANES_TILE};
+  return (gn_crew){.size = 1, .is_alone = true, .tile_rows = GN_MAX_TILE, .tile_columns = GN_MAX_TILE};
 }
 
 GN_INLINE gn_lines gn_dealt_lines(int first, GN_UNUSED int step, int tile, int end) {
@@ -41,13 +52,13 @@ GN_INLINE gn_lines gn_dealt_lines(int first, int step, int tile, int end) {
 }
 #endif
 
-/* Runs `call` on blocks of `size` lines from [0, end), which it knows as `first` and `count`. The short block has a call
- * of its own, which leaves `count` a constant in both. */
-#define GN_IN_BLOCKS(size, end, call)                                                      \
-  do {                                                                                     \
-    for (int first = 0, count = (size); first + count <= (end); first += count) call;      \
-    const int count = (end) % (size), first = (end)-count;                                 \
-    if (count) call;                                                                       \
+/* Runs `call` on blocks of `size` lines from [0, end), which it knows as `first` and `count`. The short block has a
+ * call of its own, which leaves `count` a constant in both. */
+#define GN_IN_BLOCKS(size, end, call)                                                 \
+  do {                                                                                \
+    for (int first = 0, count = (size); first + count <= (end); first += count) call; \
+    const int count = (end) % (size), first = (end)-count;                            \
+    if (count) call;                                                                  \
   } while (0)
 
 #endif

@@ -92,7 +92,8 @@ GN_INLINE void gn_fill_slots(const gn_grid *grid) {
     GN_CLAUSES(DELIVER, ~, __VA_ARGS__)                                                                               \
   }
 
-extern const int gn_jit_takes_scratch;
+/* With a block for all its work, the entry has no loop, and so nothing to hoist out of one into registers. */
+extern const int gn_jit_takes_scratch, gn_jit_has_block_for_all;
 
 #define GN_TEAM_ENTRY(name, indices, ...)                                                                 \
   GN_ENTRY_HEAD(name, gn_team_grid, __VA_ARGS__) {                                                        \
@@ -105,6 +106,7 @@ extern const int gn_jit_takes_scratch;
       const gn_team gn_current = gn_begin_team(gn_launch, gn_rank, &gn_self);                             \
       name##_gn_body(gn_current GN_CLAUSES(PASS, GN_IN_TOTALS, __VA_ARGS__));                             \
       gn_target_end_work();                                                                               \
+      if (gn_jit_has_block_for_all) break;                                                                \
       if (gn_jit_takes_scratch) gn_wait_for_team(gn_current); /* the next team reuses it */               \
     }                                                                                                     \
     if (gn_participant(GN_LANES) != 0) { /* a thread contributes once, however many lanes ran the body */ \
