@@ -8,17 +8,21 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-option(BUILD_TESTING "Build the test suites, which need Criterion" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the test suites, which need Criterion" ON)
+endif()
 option(GRANUM_WITH_CUDA "Build the CUDA backend if the CUDA Toolkit is found" ON)
 option(GRANUM_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)
-include(tools/cmake/GranumKernels.cmake)
+include(tools/cmake/GranumEnable.cmake)
+include(tools/cmake/EmbedText.cmake)
+set_property(GLOBAL PROPERTY GRANUM_CC ${PROJECT_BINARY_DIR}/bin/granum-cc)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.0)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.1)
 if(GRANUM_WITH_CUDA)
   find_package(CUDAToolkit 12.4)
 endif()
@@ -28,23 +32,24 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# The build tree is laid out like an installation, so that granum-cc works from either.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+# The build tree is laid out like an installation, so that granum-cc works from either. The expressions keep
+# generators from adding a folder for each configuration.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}>)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wstrict-prototypes>"
-                    "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${GRANUM_WERROR}>>:-Werror>")
+                    "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${GRANUM_WERROR}>>:-Werror>"
+                    $<$<CONFIG:>:-O2>) # a project that fetches Granum may have no build type
 
 add_library(granum_headers INTERFACE)
-foreach(folder runtime policies views blas)
+foreach(folder runtime policies views interop blas)
   set(include_folder ${PROJECT_SOURCE_DIR}/${folder}/include)
-  target_include_directories(granum_headers INTERFACE ${include_folder})
+  target_include_directories(granum_headers INTERFACE $<BUILD_INTERFACE:${include_folder}>)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_folder} ${include_folder}/*.h)
   foreach(header IN LISTS headers)
     configure_file(${include_folder}/${header} include/${header} COPYONLY)
-    set_property(GLOBAL APPEND PROPERTY GRANUM_HEADERS ${include_folder}/${header})
   endforeach()
   install(DIRECTORY ${include_folder}/ DESTINATION include)
 endforeach()
@@ -58,16 +63,28 @@ target_link_libraries(granum_internals INTERFACE granum_headers)
 add_subdirectory(runtime)
 add_subdirectory(policies)
 add_subdirectory(views)
+add_subdirectory(interop)
 
 add_library(granum SHARED)
-target_link_libraries(granum PUBLIC granum_headers PRIVATE granum_vendors granum_runtime granum_policies granum_views)
+add_library(granum::granum ALIAS granum)
+target_link_libraries(granum PUBLIC $<BUILD_INTERFACE:granum_headers> m
+                             PRIVATE granum_vendors granum_runtime granum_policies granum_views granum_interop)
+target_compile_features(granum INTERFACE c_std_11)
 # Exit handlers and thread destructors point into the library, so it must never be unloaded.
-target_link_options(granum PRIVATE LINKER:-z,nodelete)
+target_link_options(granum PRIVATE LINKER:-z,nodelete LINKER:--version-script=${PROJECT_SOURCE_DIR}/tools/cmake/exports.map)
 set_target_properties(granum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-install(TARGETS granum)
+install(TARGETS granum EXPORT granum INCLUDES DESTINATION include)
 
 add_subdirectory(blas)
 add_subdirectory(tools/cc)
+add_subdirectory(tools/info)
+include(tools/cmake/Packaging.cmake)
+
+# A project that fetches Granum needs nothing below.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 add_subdirectory(tools/bench)
 add_subdirectory(tools/blas_bench)
 add_subdirectory(docs/examples)

@@ -6,11 +6,18 @@
 #include "policies/cpu/cpu.h"
 #include "policies/gpu/gpu.h"
 #include "runtime/errors.h"
+#include "runtime/profile/profile.h"
 #include "runtime/streams.h"
 
 /* Limits that leave room for the arithmetic on indices and sizes. */
 #define MAX_ITEMS ((gn_index)1 << 62)
 #define MAX_SCRATCH_BYTES ((size_t)1 << 40)
+
+#define PROFILED(launch, kind, run)                                                                \
+  GN_PROFILED(run, .activity = (kind), .name = (launch)->kernel->name, .stream = (launch)->stream, \
+              .is_on_gpu = (launch)->gpu)
+
+static gn_activity activity_of(const gn_launch *launch) { return launch->result_count ? GN_REDUCTION : GN_LOOP; }
 
 static bool is_clause(const gn_clause *clause) { return clause->prepare || clause->is_host_only; }
 
@@ -77,7 +84,7 @@ static gn_status measure(gn_box_shape *box, const gn_index *begin, const gn_inde
 static gn_status run_box(gn_launch *launch, const gn_box_shape *box) {
   gn_launch_settle_scatters(launch, box->items, 0);
   if (box->items == 0 && launch->result_count == 0) return GN_OK;
-  return launch->gpu ? gn_gpu_run_box(launch, box) : gn_cpu_run_box(launch, box);
+  return PROFILED(launch, activity_of(launch), launch->gpu ? gn_gpu_run_box(launch, box) : gn_cpu_run_box(launch, box));
 }
 
 static gn_status launch_range(const gn_kernel *kernel, const gn_range_policy *policy, void *arguments, bool scans) {
@@ -89,7 +96,7 @@ static gn_status launch_range(const gn_kernel *kernel, const gn_range_policy *po
   gn_launch_settle_scatters(&launch, 0, 0);
   if (!kernel->totals_bytes || launch.row_bytes)
     return gn_fail(GN_ERROR_ARGUMENT, "a scan needs a reduce clause, and takes no reduce_array");
-  return launch.gpu ? gn_gpu_run_scan(&launch, &range) : gn_cpu_run_scan(&launch, &range);
+  return PROFILED(&launch, GN_SCAN, launch.gpu ? gn_gpu_run_scan(&launch, &range) : gn_cpu_run_scan(&launch, &range));
 }
 
 gn_status gn_launch_range(const gn_kernel *kernel, const gn_range_policy *policy, void *arguments) {
@@ -151,7 +158,8 @@ static gn_status launch_team(const gn_kernel *kernel, const gn_team_policy *poli
   if (settled.team_size <= 0) settled.team_size = sizes.recommended;
   settled.vector_length = sizes.vector_length;
   gn_launch_settle_scatters(&launch, settled.league_size, settled.team_size);
-  return launch.gpu ? gn_gpu_run_teams(&launch, &settled) : gn_cpu_run_teams(&launch, &settled);
+  return PROFILED(&launch, activity_of(&launch),
+                  launch.gpu ? gn_gpu_run_teams(&launch, &settled) : gn_cpu_run_teams(&launch, &settled));
 }
 
 gn_status gn_launch_team(const gn_kernel *kernel, const gn_team_policy *policy, void *arguments) {

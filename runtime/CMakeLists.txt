@@ -17,10 +17,16 @@ else()
   target_sources(granum_vendors PRIVATE gpu/cuda_unbuilt.c)
 endif()
 
-add_library(granum_runtime OBJECT allocations.c backend.c contention.c fibers.c memory.c
+add_library(granum_runtime OBJECT allocations.c backend.c contention.c fibers.c info.c memory.c node.c ranks.c
                                   settings.c streams.c threads.c topology.c
                                   gpu/cache.c gpu/functions.c gpu/gpu.c gpu/queue.c
                                   check/commands.c check/compiler.c check/driver.c check/lanes.c check/races.c
-                                  check/regions.c check/reports.c check/scratch.c check/shadow.c)
+                                  check/regions.c check/reports.c check/scratch.c check/shadow.c
+                                  profile/kokkos_tools.c profile/profile.c profile/regions.c profile/summary.c
+                                  profile/trace.c)
+if(CUDAToolkit_FOUND)
+  target_compile_definitions(granum_runtime PRIVATE GN_HAS_NVTX)
+  target_include_directories(granum_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
 target_include_directories(granum_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(granum_runtime PUBLIC granum_internals PkgConfig::hwloc Threads::Threads OpenMP::OpenMP_C)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runtime/errors.h"
+#include "runtime/profile/profile.h"
 
 typedef struct allocation {
   gn_block block;
@@ -57,6 +58,7 @@ gn_status gn_allocations_add(gn_block block, const char *label, const gn_geometr
     is_added = tsearch(entry, &table, compare_blocks);
     pthread_rwlock_unlock(&table_lock);
   }
+  if (is_added && gn_is_profiling) gn_profile_memory(&block, label, true);
   if (is_added) return GN_OK;
   discard(entry);
   return gn_fail(GN_ERROR_MEMORY, "out of host memory");
@@ -70,7 +72,7 @@ bool gn_allocations_share(const void *address, gn_owner owner) {
   return is_shared;
 }
 
-static gn_status drop_owner(allocation *entry, gn_owner owner, gn_block *orphan) {
+static gn_status drop_owner(allocation *entry, gn_owner owner, allocation **removed) {
   if (!entry) return gn_fail(GN_ERROR_ARGUMENT, "Granum did not allocate it, or it is freed already");
   size_t position = 0;
   while (position < entry->owner_count && entry->owners[position] != owner) position++;
@@ -78,18 +80,20 @@ static gn_status drop_owner(allocation *entry, gn_owner owner, gn_block *orphan)
 
   entry->owners[position] = entry->owners[--entry->owner_count];
   if (entry->owner_count == 0) {
-    *orphan = entry->block;
     tdelete(entry, &table, compare_blocks);
-    discard(entry);
+    *removed = entry;
   }
   return GN_OK;
 }
 
 gn_status gn_allocations_drop(const void *address, gn_owner owner, gn_block *orphan) {
-  *orphan = (gn_block){0};
+  allocation *removed = NULL;
   pthread_rwlock_wrlock(&table_lock);
-  const gn_status status = drop_owner(around(address), owner, orphan);
+  const gn_status status = drop_owner(around(address), owner, &removed);
   pthread_rwlock_unlock(&table_lock);
+  *orphan = removed ? removed->block : (gn_block){0};
+  if (removed && gn_is_profiling) gn_profile_memory(orphan, removed->label, false);
+  discard(removed);
   return status;
 }
 

@@ -9,6 +9,7 @@ typedef struct gn_block {
   size_t bytes;
   unsigned reach; /* gn_reach flags */
   gn_gpu *gpu;    /* NULL unless its driver allocated the block */
+  bool is_unpooled;
 } gn_block;
 
 /* An owner is a token, such as a hash of the view, that tells those who may free a block from those who borrow it. */

@@ -7,19 +7,22 @@
 #include <string.h>
 
 #include "runtime/errors.h"
+#include "runtime/node.h"
+#include "runtime/profile/profile.h"
 #include "runtime/settings.h"
 #include "runtime/streams.h"
 #include "runtime/threads.h"
 
 /* In the order that `auto` tries them; it never gets past openmp. */
-static const gn_backend backends[] = {
+const gn_backend gn_backends[GN_BACKEND_COUNT] = {
     {.name = "cuda", .load_driver = gn_load_cuda_driver},
     {.name = "hip", .load_driver = gn_load_hip_driver},
     {.name = "openmp"},
     {.name = "serial", .is_serial = true},
     {.name = "check", .load_driver = gn_load_check_driver},
 };
-enum { BACKEND_COUNT = sizeof backends / sizeof *backends, MAX_DEVICE = 4095 };
+
+enum { MAX_DEVICE = 4095, ANY_DEVICE = -1 };
 
 typedef struct request {
   const gn_backend *backend; /* NULL for `auto` */
@@ -35,9 +38,9 @@ static gn_status parse_request(const char *setting, request *parsed) {
   const char *name = gn_skip_spaces(setting);
   const size_t length = strcspn(name, ": \t\r\n");
   const char *rest = gn_skip_spaces(name + length);
-  *parsed = (request){0};
-  for (int b = 0; b < BACKEND_COUNT; b++)
-    if (gn_is_word_in_any_case(name, length, backends[b].name)) parsed->backend = &backends[b];
+  *parsed = (request){.device = ANY_DEVICE};
+  for (int b = 0; b < GN_BACKEND_COUNT; b++)
+    if (gn_is_word_in_any_case(name, length, gn_backends[b].name)) parsed->backend = &gn_backends[b];
 
   if (*rest == ':' && parsed->backend && parsed->backend->load_driver) {
     char *end = NULL;
@@ -56,7 +59,7 @@ static gn_status parse_request(const char *setting, request *parsed) {
 }
 
 static const gn_backend *choose_automatically(void) {
-  const gn_backend *backend = backends;
+  const gn_backend *backend = gn_backends;
   while (backend->load_driver && !gn_gpu_is_present(backend->load_driver)) backend++;
   return backend;
 }
@@ -80,11 +83,13 @@ static gn_status start(void) {
   const gn_backend *backend = wanted.backend ? wanted.backend : choose_automatically();
 
   current = (gn_runtime){.backend = backend, .host_threads = backend->is_serial ? 1 : gn_threads_count()};
+  if (backend->load_driver && wanted.device == ANY_DEVICE) wanted.device = gn_node_choose_gpu(backend->load_driver);
   if (backend->load_driver && gn_gpu_open(backend->load_driver, wanted.device, &current.gpu) != GN_OK)
     return gn_fail(GN_ERROR_BACKEND, "the %s backend is unavailable: %s; set GRANUM_BACKEND=openmp to run on the CPU",
                    backend->name, gn_last_error());
   GN_TRY(gn_stream_default(NULL, &current.host_stream));
   GN_TRY(gn_stream_default(current.gpu, &current.default_stream));
+  GN_TRY(gn_profile_open(&current));
 
   /* Registered after the driver's own handler, so that it runs while the driver is alive. */
   atexit(finalize_at_exit);
@@ -112,6 +117,15 @@ gn_status gn_initialize(void) {
   return gn_report(gn_runtime_get(&runtime));
 }
 
+gn_status gn_initialize_among(gn_ranks ranks, const gn_cpu_set *cpus) {
+  pthread_mutex_lock(&start_lock);
+  const bool is_late = current.backend;
+  const gn_status status = is_late ? GN_OK : gn_node_set_ranks(ranks, cpus);
+  pthread_mutex_unlock(&start_lock);
+  if (is_late) return gn_raise(GN_ERROR_ARGUMENT, "gn_mpi_initialize must come before any other call of Granum");
+  return status == GN_OK ? gn_initialize() : gn_report(status);
+}
+
 gn_status gn_finalize(void) {
   pthread_mutex_lock(&start_lock);
   gn_status status = GN_OK;
@@ -132,6 +146,11 @@ const char *gn_backend_name(void) {
 bool gn_backend_is_gpu(void) {
   const gn_runtime *runtime = started_runtime();
   return runtime && runtime->gpu;
+}
+
+int gn_device(void) {
+  const gn_runtime *runtime = started_runtime();
+  return runtime && gn_runtime_has_real_gpu(runtime) ? runtime->gpu->ordinal : -1;
 }
 
 int gn_concurrency(void) {

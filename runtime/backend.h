@@ -12,6 +12,9 @@ typedef struct gn_backend {
   gn_gpu_driver_loader *load_driver; /* NULL on the CPU */
 } gn_backend;
 
+enum { GN_BACKEND_COUNT = 5 };
+extern const gn_backend gn_backends[GN_BACKEND_COUNT];
+
 typedef struct gn_runtime {
   const gn_backend *backend;
   gn_gpu *gpu;      /* NULL on the CPU */
@@ -21,5 +24,9 @@ typedef struct gn_runtime {
 
 /* Starts the runtime if need be. */
 gn_status gn_runtime_get(const gn_runtime **runtime);
+
+static inline bool gn_runtime_has_real_gpu(const gn_runtime *runtime) {
+  return runtime->gpu && runtime->gpu->driver->identify_device;
+}
 
 #endif

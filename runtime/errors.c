@@ -15,14 +15,26 @@ static _Thread_local char last_error[MESSAGE_BYTES];
 static _Thread_local gn_error_sink *current_sink;
 static _Thread_local bool awaits_handler; /* so that nested public calls report an error once */
 
-void gn_record_error(const char *format, ...) {
+static __attribute__((format(printf, 1, 0))) void record(const char *format, va_list arguments) {
   char message[MESSAGE_BYTES];
-  va_list arguments;
-  va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
   memcpy(last_error, message, strlen(message) + 1);
   awaits_handler = true;
+}
+
+void gn_record_error(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  record(format, arguments);
+  va_end(arguments);
+}
+
+gn_status gn_raise(gn_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  record(format, arguments);
+  va_end(arguments);
+  return gn_report(status);
 }
 
 void gn_call_error_handler(gn_status status) {

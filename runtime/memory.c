@@ -55,7 +55,7 @@ static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
     const size_t skipped = gn_align_up((uintptr_t)data, PAGE_BYTES) - (uintptr_t)data;
     madvise((char *)data + skipped, (request.bytes - skipped) & ~(size_t)(PAGE_BYTES - 1), MADV_HUGEPAGE);
   }
-  *block = (gn_block){data, request.bytes, GN_HOST_REACHES, NULL};
+  *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_HOST_REACHES};
   return GN_OK;
 }
 
@@ -64,7 +64,7 @@ static gn_status allocate_pinned(gn_memory_request request, gn_gpu *gpu, gn_bloc
   if (gn_exceeds_machine(request.bytes)) return gn_fail(GN_ERROR_MEMORY, "out of host memory");
   gn_gpu_enter(gpu);
   GN_TRY(gn_gpu_check(gpu, gpu->driver->allocate_pinned(&data, request.bytes), "pinning host memory"));
-  *block = (gn_block){data, request.bytes, GN_HOST_REACHES | GN_GPU_REACHES, gpu};
+  *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_HOST_REACHES | GN_GPU_REACHES, .gpu = gpu};
   return GN_OK;
 }
 
@@ -80,7 +80,7 @@ static gn_status allocate_on_gpu(gn_memory_request request, gn_block *block) {
 
   if (status == GN_OK) status = gn_stream_precede_others(stream);
   if (status != GN_OK && data) gpu->driver->release(data, stream->native);
-  *block = (gn_block){data, request.bytes, GN_GPU_REACHES, gpu};
+  *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_GPU_REACHES, .gpu = gpu};
   return status;
 }
 
@@ -100,6 +100,17 @@ gn_status gn_memory_allocate(gn_memory_request request, gn_block *block) {
   return gn_fail(status, "cannot allocate %zu bytes for '%s': %s", request.bytes, request.label, gn_last_error());
 }
 
+gn_status gn_memory_allocate_unpooled(gn_gpu *gpu, size_t bytes, gn_block *block) {
+  void *data = NULL;
+  gn_gpu_enter(gpu);
+  if (gpu->driver->allocate_unpooled(&data, bytes) != 0) {
+    gn_gpu_return_cached_memory(gpu);
+    GN_TRY(gn_gpu_check(gpu, gpu->driver->allocate_unpooled(&data, bytes), "allocating GPU memory"));
+  }
+  *block = (gn_block){.data = data, .bytes = bytes, .reach = GN_GPU_REACHES, .gpu = gpu, .is_unpooled = true};
+  return GN_OK;
+}
+
 static gn_status release_on_gpu(gn_block block) {
   gn_stream stream = block.gpu->default_stream;
   GN_TRY(gn_stream_follow_others(stream));
@@ -117,10 +128,10 @@ gn_status gn_memory_release(gn_block block) {
     free(block.data);
     return GN_OK;
   }
-  if (!(block.reach & GN_HOST_REACHES)) return release_on_gpu(block);
+  if (!(block.reach & GN_HOST_REACHES) && !block.is_unpooled) return release_on_gpu(block);
   const gn_status status = gn_streams_finish_all();
   gn_gpu_enter(block.gpu);
-  block.gpu->driver->release_pinned(block.data);
+  (block.is_unpooled ? block.gpu->driver->release_unpooled : block.gpu->driver->release_pinned)(block.data);
   return status;
 }
 

@@ -15,6 +15,9 @@ typedef struct gn_memory_request {
 /* Work queued later on any stream may use the block. The caller enters it in the table of allocations, if it likes. */
 gn_status gn_memory_allocate(gn_memory_request request, gn_block *block);
 
+/* GPU memory from the vendor's plain allocator. Many MPI libraries fail on a pool's. */
+gn_status gn_memory_allocate_unpooled(gn_gpu *gpu, size_t bytes, gn_block *block);
+
 /* Work already queued on any stream may still be using the block. */
 gn_status gn_memory_release(gn_block block);
 
@@ -23,6 +26,11 @@ bool gn_exceeds_machine(size_t bytes);
 
 /* gn_reach flags for any address, ours or not. */
 unsigned gn_memory_reach(const gn_gpu *gpu, const void *address);
+
+/* GN_BACKEND_SPACE is only ever a GPU's memory here. */
+static inline gn_space gn_space_with_reach(unsigned reach) {
+  return reach == GN_GPU_REACHES ? GN_BACKEND_SPACE : reach == GN_HOST_REACHES ? GN_HOST : GN_PINNED;
+}
 
 /* The ranges do not overlap. With a GPU stream the copy is queued; on a host stream both sides are host memory. */
 gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream);

@@ -1,6 +1,7 @@
 #include "runtime/settings.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -16,13 +17,25 @@ bool gn_is_word_in_any_case(const char *text, size_t length, const char *word) {
   return length == strlen(word) && strncasecmp(text, word, length) == 0;
 }
 
-gn_status gn_read_switch(const char *variable, bool *is_on) {
-  static const char *const words[] = {"0", "1", "off", "on", "false", "true", "no", "yes", ""};
-  const char *setting = getenv(variable), *word = gn_skip_spaces(setting ? setting : "");
-  const size_t length = strcspn(word, " \t\r\n");
-  for (size_t w = 0; w < sizeof words / sizeof *words && !*gn_skip_spaces(word + length); w++) {
+bool gn_read_text(const char *variable, char text[PATH_MAX]) {
+  const char *setting = getenv(variable);
+  snprintf(text, PATH_MAX, "%s", gn_skip_spaces(setting ? setting : ""));
+  for (size_t length = strlen(text); length > 0 && isspace((unsigned char)text[length - 1]);) text[--length] = '\0';
+  return *text;
+}
+
+bool gn_parse_switch(const char *text, bool *is_on) {
+  static const char *const words[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
+  for (size_t w = 0; w < sizeof words / sizeof *words; w++) {
+    if (strcasecmp(text, words[w]) != 0) continue;
     *is_on = w % 2;
-    if (gn_is_word_in_any_case(word, length, words[w])) return GN_OK;
+    return true;
   }
-  return gn_fail(GN_ERROR_ARGUMENT, "%s=%s: choose 1 or 0", variable, setting);
+  return false;
+}
+
+gn_status gn_read_switch(const char *variable, bool *is_on) {
+  char text[PATH_MAX];
+  if (!gn_read_text(variable, text) || gn_parse_switch(text, is_on)) return GN_OK;
+  return gn_fail(GN_ERROR_ARGUMENT, "%s=%s: choose 1 or 0", variable, text);
 }

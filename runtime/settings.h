@@ -3,11 +3,18 @@
 #define RUNTIME_SETTINGS_H
 
 #include <granum/errors.h>
+#include <limits.h>
 
 const char *gn_skip_spaces(const char *text);
 bool gn_is_word_in_any_case(const char *text, size_t length, const char *word);
 
-/* Off unless the variable is 1, on, true or yes. Anything but those and their opposites is an error. */
+/* Without the spaces around it. False if nothing is left, or the variable is not set. */
+bool gn_read_text(const char *variable, char text[PATH_MAX]);
+
+/* Whether the text is one of 1, on, true and yes, or of their opposites. */
+bool gn_parse_switch(const char *text, bool *is_on);
+
+/* Leaves `*is_on` as it is if the variable is empty or not set. */
 gn_status gn_read_switch(const char *variable, bool *is_on);
 
 #endif

@@ -22,18 +22,22 @@ static void discard(gn_stream stream) {
   if (stream->results.data) driver->release_pinned(stream->results.data);
   if (stream->mailbox) driver->release_pinned(stream->mailbox);
   if (stream->ordering_event) driver->destroy_event(stream->ordering_event);
-  if (stream->native) driver->destroy_stream(stream->native);
+  if (stream->native && !stream->is_borrowed) driver->destroy_stream(stream->native);
   pthread_mutex_destroy(&stream->lock);
   free(stream);
 }
 
-static gn_status create_on_gpu(gn_gpu *gpu, bool is_default, gn_stream *created) {
+/* `model` says which GPU, and what kind of stream. */
+static gn_status create_on_gpu(struct gn_stream_state model, gn_stream *created) {
+  gn_gpu *gpu = model.gpu;
   gn_stream stream = malloc(sizeof *stream);
   if (!stream) return gn_fail(GN_ERROR_MEMORY, "out of memory for a stream");
-  *stream = (struct gn_stream_state){.gpu = gpu, .is_default = is_default, .lock = PTHREAD_MUTEX_INITIALIZER};
+  *stream = model;
+  stream->is_shared = stream->has_queued_work = model.is_borrowed;
+  pthread_mutex_init(&stream->lock, NULL);
   gn_gpu_enter(gpu);
   void *mailbox = NULL;
-  int code = gpu->driver->create_stream(&stream->native);
+  int code = model.is_borrowed ? 0 : gpu->driver->create_stream(&stream->native);
   if (!code) code = gpu->driver->create_event(&stream->ordering_event);
   if (!code) code = gpu->driver->allocate_pinned(&mailbox, sizeof(gn_mailbox));
   if (code) {
@@ -52,7 +56,8 @@ static gn_status create_on_gpu(gn_gpu *gpu, bool is_default, gn_stream *created)
 }
 
 gn_status gn_stream_default(gn_gpu *gpu, gn_stream *stream) {
-  if (gpu && !gpu->default_stream) GN_TRY(create_on_gpu(gpu, true, &gpu->default_stream));
+  if (gpu && !gpu->default_stream)
+    GN_TRY(create_on_gpu((struct gn_stream_state){.gpu = gpu, .is_default = true}, &gpu->default_stream));
   *stream = gpu ? gpu->default_stream : &host_stream;
   return GN_OK;
 }
@@ -118,19 +123,34 @@ gn_status gn_stream_fence(gn_stream stream) {
   return gn_report(status != GN_OK ? status : gn_stream_finish(stream));
 }
 
-static gn_status create_stream(gn_stream_options options) {
-  if (!options.created) return gn_fail(GN_ERROR_ARGUMENT, "gn_stream_create needs the address of a gn_stream");
+static gn_status create_stream(gn_stream_options options, bool is_borrowed, void *native) {
+  if (!options.created) return gn_fail(GN_ERROR_ARGUMENT, "a new stream needs the address of a gn_stream");
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));
+  if (native && !gn_runtime_has_real_gpu(runtime))
+    return gn_fail(GN_ERROR_ARGUMENT, "gn_stream_wrap: the %s backend has no native streams", runtime->backend->name);
   if (!runtime->gpu || options.space != GN_BACKEND_SPACE) {
     *options.created = runtime->host_stream; /* host streams hold no state, so one serves all */
     return gn_stream_finish(runtime->default_stream);
   }
-  GN_TRY(create_on_gpu(runtime->gpu, false, options.created));
+  GN_TRY(create_on_gpu((struct gn_stream_state){.gpu = runtime->gpu, .is_borrowed = is_borrowed, .native = native},
+                       options.created));
   return order(runtime->default_stream, *options.created);
 }
 
-gn_status gn_stream_create_with(gn_stream_options options) { return gn_report(create_stream(options)); }
+gn_status gn_stream_create_with(gn_stream_options options) { return gn_report(create_stream(options, false, NULL)); }
+
+gn_status gn_stream_wrap(gn_stream *stream, void *native) {
+  return gn_report(create_stream((gn_stream_options){.created = stream}, true, native));
+}
+
+void *gn_stream_native(gn_stream stream) {
+  if (gn_report(gn_stream_resolve(&stream)) != GN_OK || !stream->gpu) return NULL;
+  gn_stream_lock(stream);
+  stream->is_shared = stream->has_queued_work = true;
+  gn_stream_unlock(stream);
+  return stream->native;
+}
 
 gn_status gn_stream_destroy(gn_stream *stream) {
   gn_stream destroyed = *stream;

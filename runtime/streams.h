@@ -16,13 +16,14 @@ typedef struct gn_buffer {
 } gn_buffer;
 
 struct gn_stream_state {
-  gn_gpu *gpu; /* NULL on the host, where nothing below is used */
-  bool is_default;
+  gn_gpu *gpu;                  /* NULL on the host, where nothing below is used */
+  bool is_default, is_borrowed; /* a borrowed native stream is its owner's to destroy */
   void *native, *ordering_event;
   struct gn_stream_state *next;
 
   pthread_mutex_t lock; /* guards the rest */
   bool has_queued_work;
+  bool is_shared;                              /* with other libraries, so it is never known to be idle */
   const char *suspects[GN_REMEMBERED_KERNELS]; /* kernels launched since the stream was last seen idle */
   int suspect_count;
   unsigned sequence;

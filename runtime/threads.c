@@ -5,14 +5,14 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "runtime/node.h"
 #include "runtime/topology.h"
 
 enum { SPINS_BEFORE_YIELD = 500 };
 
 static pthread_once_t surveyed = PTHREAD_ONCE_INIT;
 static int thread_count;
-static hwloc_topology_t topology;
-static hwloc_cpuset_t allowed; /* NULL when placement is left to OpenMP */
+static const gn_node *filled; /* NULL when placement is left to OpenMP */
 
 static bool user_places_threads(void) { return getenv("OMP_PROC_BIND") || omp_get_num_places() > 0; }
 static bool user_counts_threads(void) {
@@ -20,17 +20,12 @@ static bool user_counts_threads(void) {
 }
 
 static void survey_machine(void) {
+  const gn_node *node = gn_node_get();
   thread_count = omp_get_max_threads();
-  if (!user_places_threads() && hwloc_topology_init(&topology) == 0 && hwloc_topology_load(topology) == 0) {
-    hwloc_cpuset_t cpus = hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(topology));
-    hwloc_get_cpubind(topology, cpus, HWLOC_CPUBIND_PROCESS);
-    const int cores = gn_topology_cores(topology, cpus);
-    if (!user_counts_threads()) thread_count = cores;
+  if (!user_places_threads() && node->topology) {
+    if (!user_counts_threads()) thread_count = gn_node_share_of_cores();
     /* A process that fills only part of its CPU set may have neighbours, which only the scheduler can see. */
-    if (thread_count == cores)
-      allowed = cpus;
-    else
-      hwloc_bitmap_free(cpus);
+    if (thread_count == gn_topology_cores(node->topology, node->cpus)) filled = node;
   }
   if (thread_count > omp_get_thread_limit()) thread_count = omp_get_thread_limit();
 }
@@ -43,11 +38,11 @@ int gn_threads_count(void) {
 /* Thread 0 is the user's own, and what it starts would inherit a binding, so it is left alone. */
 static void move_home(int thread, int granted) {
   static _Thread_local bool is_home;
-  if (is_home || thread == 0 || !allowed || granted != thread_count) return;
+  if (is_home || thread == 0 || !filled || granted != thread_count) return;
   is_home = true;
   hwloc_cpuset_t home = hwloc_bitmap_alloc();
-  if (home && gn_topology_home(topology, allowed, thread, home))
-    hwloc_set_cpubind(topology, home, HWLOC_CPUBIND_THREAD);
+  if (home && gn_topology_home(filled->topology, filled->cpus, thread, home))
+    hwloc_set_cpubind(filled->topology, home, HWLOC_CPUBIND_THREAD);
   hwloc_bitmap_free(home);
 }
 

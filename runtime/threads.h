@@ -6,7 +6,7 @@
 
 enum { GN_CACHE_LINE = 128 }; /* two real lines: processors fetch them in pairs */
 
-/* What the OMP_* settings ask for, or else one thread per core of this process's CPU set. */
+/* What the OMP_* settings ask for, or else one thread per core of this process's share of its CPU set. */
 int gn_threads_count(void);
 
 /* Runs `job` on up to `threads` threads. OpenMP may grant fewer, as it does inside a parallel region. */

@@ -19,3 +19,29 @@ bool gn_topology_home(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, i
   hwloc_bitmap_and(home, home, allowed);
   return !hwloc_bitmap_iszero(home) && !hwloc_bitmap_isequal(home, allowed);
 }
+
+enum { UNMATCHED = -1 };
+
+/* The first rank with no GPU yet, among those that run on any of `near`, or among all. */
+static int *first_unmatched(const hwloc_cpuset_t *ranks, int count, hwloc_const_cpuset_t near, int *chosen) {
+  for (int r = 0; r < count; r++)
+    if (chosen[r] == UNMATCHED && (!near || hwloc_bitmap_intersects(ranks[r], near))) return &chosen[r];
+  return NULL;
+}
+
+static int load_of(int gpu, const int *chosen, int rank_count) {
+  int load = 0;
+  for (int r = 0; r < rank_count; r++) load += chosen[r] == gpu;
+  return load;
+}
+
+void gn_topology_match(const hwloc_cpuset_t *ranks, int rank_count, const hwloc_cpuset_t *gpus, int gpu_count,
+                       int *chosen) {
+  for (int r = 0; r < rank_count; r++) chosen[r] = UNMATCHED;
+  for (int round = 0; round * gpu_count < rank_count; round++)
+    for (int is_any_rank = 0; is_any_rank <= 1; is_any_rank++)
+      for (int g = 0; g < gpu_count; g++) {
+        int *taker = first_unmatched(ranks, rank_count, is_any_rank ? NULL : gpus[g], chosen);
+        if (taker && load_of(g, chosen, rank_count) == round) *taker = g;
+      }
+}

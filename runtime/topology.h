@@ -1,4 +1,4 @@
-/* How many threads suit a machine, and where they should run. */
+/* How many threads suit a machine, where they should run, and which GPU suits each process. */
 #ifndef RUNTIME_TOPOLOGY_H
 #define RUNTIME_TOPOLOGY_H
 
@@ -12,5 +12,10 @@ int gn_topology_cores(hwloc_topology_t topology, hwloc_const_cpuset_t allowed);
  * so that the pages it first touches stay near it. Within a node the scheduler is left to choose, which is why
  * independent processes never end up pinned to the same cores. False if there is only one such node. */
 bool gn_topology_home(hwloc_topology_t topology, hwloc_const_cpuset_t allowed, int thread, hwloc_cpuset_t home);
+
+/* Sets `chosen[r]` to the GPU of rank r, given the CPUs of each rank and those near each GPU. No GPU gets a second rank
+ * before all have one, and so on, because sharing a GPU costs far more than reaching a distant one. */
+void gn_topology_match(const hwloc_cpuset_t *ranks, int rank_count, const hwloc_cpuset_t *gpus, int gpu_count,
+                       int *chosen);
 
 #endif

@@ -138,7 +138,7 @@ static gn_status resize_view(gn_shape *shape, gn_extents extents) {
     return gn_fail(status, "cannot resize the view '%s' to %s: %s", label, gn_shape_describe(&resized).text,
                    gn_last_error());
 
-  const gn_space space = !block.gpu ? GN_HOST : block.reach & GN_HOST_REACHES ? GN_PINNED : GN_BACKEND_SPACE;
+  const gn_space space = gn_space_with_reach(block.reach);
   GN_TRY(gn_streams_finish_all());
   GN_TRY(allocate_shape(&resized, (gn_memory_request){label, 0, space, true, stream}));
   GN_TRY(fill_or_free(&resized, shape, stream));

@@ -7,6 +7,7 @@
 #include "runtime/backend.h"
 #include "runtime/errors.h"
 #include "runtime/memory.h"
+#include "runtime/profile/profile.h"
 #include "runtime/streams.h"
 #include "views/transfer.h"
 
@@ -39,7 +40,7 @@ static gn_status allocate_like(const gn_shape *model, gn_stream stream, gn_shape
   *temporary = *model;
   if (!gn_shape_pack(temporary, gn_shape_order(model), 1))
     return gn_fail(GN_ERROR_MEMORY, "the view is too large to copy");
-  const size_t bytes = (size_t)gn_product(model->extent, model->type.rank) * model->type.element_bytes;
+  const size_t bytes = gn_shape_bytes(model);
   GN_TRY(gn_memory_allocate((gn_memory_request){"a temporary copy", bytes, GN_BACKEND_SPACE, false, stream}, block));
   temporary->data = block->data;
   return GN_OK;
@@ -112,8 +113,7 @@ static gn_status settle(const route *way, gn_status status) {
   return status == GN_OK && !way->ordering->gpu ? gn_stream_finish(way->gpu) : status;
 }
 
-gn_status gn_copy_shape(const gn_shape *to, const gn_shape *from, gn_stream stream) {
-  if (gn_shape_is_empty(to)) return GN_OK;
+static gn_status copy_anywhere(const gn_shape *to, const gn_shape *from, gn_stream stream) {
   route way;
   GN_TRY(route_for(stream, &way));
   const unsigned to_reach = reach_of(&way, to), from_reach = reach_of(&way, from);
@@ -122,6 +122,12 @@ gn_status gn_copy_shape(const gn_shape *to, const gn_shape *from, gn_stream stre
   GN_TRY(choose_stream(&way, to_reach, &stream));
   const gn_status status = copy_within(to, from, stream);
   return stream->gpu ? settle(&way, status) : status;
+}
+
+gn_status gn_copy_shape(const gn_shape *to, const gn_shape *from, gn_stream stream) {
+  if (gn_shape_is_empty(to)) return GN_OK;
+  return GN_PROFILED(copy_anywhere(to, from, stream), .activity = GN_COPY, .stream = stream, .to = {.data = to->data},
+                     .from = {.data = from->data}, .bytes = gn_shape_bytes(to));
 }
 
 static gn_status copy_view(const gn_shape *to, const gn_shape *from, gn_copy_options options) {
@@ -156,10 +162,7 @@ static gn_status fill_by_copying(const gn_shape *shape, const void *element, gn_
   return release_after(status, block);
 }
 
-static gn_status fill_view(const gn_shape *shape, gn_copy_options options) {
-  GN_TRY(gn_stream_resolve(&options.stream));
-  if (gn_shape_check(shape) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "gn_view_fill: the view %s", gn_last_error());
-  if (gn_shape_is_empty(shape)) return GN_OK;
+static gn_status fill_anywhere(const gn_shape *shape, gn_copy_options options) {
   route way;
   gn_stream stream = NULL;
   GN_TRY(route_for(options.stream, &way));
@@ -167,6 +170,15 @@ static gn_status fill_view(const gn_shape *shape, gn_copy_options options) {
   const gn_status status = gn_is_word(shape) ? gn_transfer_word(shape, options.source, stream)
                                              : fill_by_copying(shape, options.source, stream);
   return stream->gpu ? settle(&way, status) : status;
+}
+
+static gn_status fill_view(const gn_shape *shape, gn_copy_options options) {
+  GN_TRY(gn_stream_resolve(&options.stream));
+  if (gn_shape_check(shape) != GN_OK) return gn_fail(GN_ERROR_ARGUMENT, "gn_view_fill: the view %s", gn_last_error());
+  if (gn_shape_is_empty(shape)) return GN_OK;
+  return GN_PROFILED(fill_anywhere(shape, options), .activity = GN_COPY, .stream = options.stream,
+                     .to = {.data = shape->data}, .from = {.data = options.source, .label = "(fill)"},
+                     .bytes = gn_shape_bytes(shape));
 }
 
 gn_status gn_fill_view(const void *view, gn_view_type type, gn_copy_options options) {

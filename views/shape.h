@@ -27,6 +27,11 @@ gn_status gn_shape_check(const gn_shape *shape);
 
 bool gn_shape_is_empty(const gn_shape *shape);
 
+/* Of its elements, without any gaps. */
+static inline size_t gn_shape_bytes(const gn_shape *shape) {
+  return (size_t)gn_product(shape->extent, shape->type.rank) * shape->type.element_bytes;
+}
+
 /* From its lowest byte to past its highest. */
 gn_span gn_shape_span(const gn_shape *shape);
 

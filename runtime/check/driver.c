@@ -162,6 +162,7 @@ static int allocate(void **data, size_t bytes, void *pool, void *stream) {
 static int release(void *data, void *stream) { return release_region(data); }
 // NOLINTEND(misc-unused-parameters)
 
+static int allocate_unpooled(void **data, size_t bytes) { return create_region(GN_DEVICE_REGION, data, bytes); }
 static int allocate_pinned(void **data, size_t bytes) { return create_region(GN_PINNED_REGION, data, bytes); }
 static int zero(void *data, size_t bytes, void *stream) { return copy(data, NULL, bytes, stream); }
 
@@ -190,6 +191,8 @@ gn_status gn_load_check_driver(const gn_gpu_driver **driver) {
       .empty_pool = ignore_one,
       .allocate = allocate,
       .release = release,
+      .allocate_unpooled = allocate_unpooled,
+      .release_unpooled = release_region,
       .allocate_pinned = allocate_pinned,
       .release_pinned = release_region,
       .label_allocation = label_allocation,

@@ -2,32 +2,48 @@
  */
 #include "runtime/gpu/cache.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/errors.h"
 #include "runtime/hash.h"
+#include "runtime/settings.h"
 
 typedef struct header {
   uint64_t key_size, image_size, image_hash;
 } header;
 
-static const char *setting(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
+#define ENTRY_SUFFIX ".kernel"
+enum { HASH_DIGITS = 16 };
+
+bool gn_cache_folder(char folder[PATH_MAX]) {
+  if (gn_read_text("GRANUM_CACHE_DIR", folder)) return true;
+  const char *below = "/granum";
+  if (!gn_read_text("XDG_CACHE_HOME", folder)) {
+    below = "/.cache/granum";
+    if (!gn_read_text("HOME", folder)) return false;
+  }
+  const size_t length = strlen(folder);
+  return (size_t)snprintf(folder + length, PATH_MAX - length, "%s", below) < PATH_MAX - length;
+}
+
+gn_status gn_cache_is_read_only(bool *is_read_only) {
+  *is_read_only = false;
+  return gn_read_switch("GRANUM_CACHE_READ_ONLY", is_read_only);
 }
 
 static bool entry_path(gn_bytes key, char path[PATH_MAX]) {
-  const char *root = setting("GRANUM_CACHE_DIR"), *below = "";
-  if (!root && (root = setting("XDG_CACHE_HOME"))) below = "/granum";
-  if (!root && (root = setting("HOME"))) below = "/.cache/granum";
-  return root &&
-         snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", root, below, gn_hash(key.data, key.size)) < PATH_MAX;
+  char folder[PATH_MAX];
+  return gn_cache_folder(folder) && snprintf(path, PATH_MAX, "%s/%0*" PRIx64 ENTRY_SUFFIX, folder, HASH_DIGITS,
+                                             gn_hash(key.data, key.size)) < PATH_MAX;
 }
 
 /* An image is code, so one that another user could have written is never loaded. */
@@ -93,4 +109,31 @@ void gn_cache_store(gn_bytes key, gn_bytes image) {
   const bool is_written = write_all(descriptor, &head, sizeof head) && write_all(descriptor, key.data, key.size) &&
                           write_all(descriptor, image.data, image.size);
   if (close(descriptor) != 0 || !is_written || rename(temporary, path) != 0) unlink(temporary);
+}
+
+/* An entry, or what a process that was killed while writing one has left. */
+static bool is_ours(const char *name) {
+  if (strspn(name, "0123456789abcdef") != HASH_DIGITS) return false;
+  return strcmp(name + HASH_DIGITS, ENTRY_SUFFIX) == 0 || fnmatch(ENTRY_SUFFIX ".??????", name + HASH_DIGITS, 0) == 0;
+}
+
+gn_status gn_cache_survey(bool removes, gn_cache_contents *contents) {
+  *contents = (gn_cache_contents){0};
+  char folder[PATH_MAX];
+  if (!gn_cache_folder(folder)) return GN_OK;
+  DIR *listing = opendir(folder);
+  if (!listing)
+    return errno == ENOENT ? GN_OK
+                           : gn_fail(GN_ERROR_ARGUMENT, "cannot read the cache %s: %s", folder, strerror(errno));
+  gn_status status = GN_OK;
+  for (const struct dirent *entry; status == GN_OK && (entry = readdir(listing));) {
+    struct stat file;
+    if (!is_ours(entry->d_name) || fstatat(dirfd(listing), entry->d_name, &file, 0) != 0) continue;
+    contents->entries++;
+    contents->bytes += (size_t)file.st_size;
+    if (removes && unlinkat(dirfd(listing), entry->d_name, 0) != 0 && errno != ENOENT)
+      status = gn_fail(GN_ERROR_ARGUMENT, "cannot remove %s/%s: %s", folder, entry->d_name, strerror(errno));
+  }
+  closedir(listing);
+  return status;
 }

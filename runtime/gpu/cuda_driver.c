@@ -9,6 +9,7 @@
 // clang-format off
 #define FUNCTIONS(X) \
   X(cuInit) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetAttribute) \
+  X(cuDeviceGetName) X(cuDeviceGetPCIBusId) X(cuDeviceTotalMem) X(cuMemAlloc) X(cuMemFree) \
   X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxSynchronize) \
   X(cuMemPoolCreate) X(cuMemPoolSetAttribute) X(cuMemPoolTrimTo) X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync) \
   X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemsetD8Async) X(cuMemcpyAsync) X(cuPointerGetAttributes) \
@@ -33,6 +34,14 @@ static bool is_kernel_fault(int code) {
 static int count_devices(int *count) {
   const CUresult code = api.cuInit(0);
   return (int)(code ? code : api.cuDeviceGetCount(count));
+}
+
+static int identify_device(int ordinal, gn_gpu_identity *identity) {
+  CUdevice device = 0;
+  CUresult code = api.cuDeviceGet(&device, ordinal);
+  if (!code) code = api.cuDeviceGetName(identity->name, sizeof identity->name, device);
+  if (!code) code = api.cuDeviceGetPCIBusId(identity->bus_id, sizeof identity->bus_id, device);
+  return (int)(code ? code : api.cuDeviceTotalMem(&identity->memory_bytes, device));
 }
 
 static int open_device(int ordinal, gn_gpu_context *context, gn_gpu_limits *limits) {
@@ -74,7 +83,8 @@ static int empty_pool(void *pool) {
 
 static int allocate(void **data, size_t bytes, void *pool, void *stream) {
   CUdeviceptr address = 0;
-  const CUresult code = api.cuMemAllocFromPoolAsync(&address, bytes, pool, stream);
+  const CUresult code =
+      pool ? api.cuMemAllocFromPoolAsync(&address, bytes, pool, stream) : api.cuMemAlloc(&address, bytes);
   *data = (void *)address; // NOLINT(performance-no-int-to-ptr): the driver's addresses are integers
   return (int)code;
 }
@@ -111,6 +121,8 @@ static int launch(void *function, const gn_gpu_launch *shape, void *stream) {
 
 static int enter(gn_gpu_context context) { return (int)api.cuCtxSetCurrent(context.handle); }
 static int release(void *data, void *stream) { return (int)api.cuMemFreeAsync((CUdeviceptr)data, stream); }
+static int allocate_unpooled(void **data, size_t bytes) { return allocate(data, bytes, NULL, NULL); }
+static int release_unpooled(void *data) { return (int)api.cuMemFree((CUdeviceptr)data); }
 static int allocate_pinned(void **data, size_t bytes) {
   return (int)api.cuMemHostAlloc(data, bytes, CU_MEMHOSTALLOC_PORTABLE);
 }
@@ -140,12 +152,15 @@ gn_status gn_load_cuda_driver(const gn_gpu_driver **driver) {
       .describe = describe,
       .is_kernel_fault = is_kernel_fault,
       .count_devices = count_devices,
+      .identify_device = identify_device,
       .open_device = open_device,
       .enter = enter,
       .create_pool = create_pool,
       .empty_pool = empty_pool,
       .allocate = allocate,
       .release = release,
+      .allocate_unpooled = allocate_unpooled,
+      .release_unpooled = release_unpooled,
       .allocate_pinned = allocate_pinned,
       .release_pinned = release_pinned,
       .zero = zero,

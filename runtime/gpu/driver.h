@@ -26,6 +26,11 @@ typedef struct gn_gpu_limits {
   bool starts_early; /* a kernel can be started before the one ahead of it has ended, and then waits by itself */
 } gn_gpu_limits;
 
+typedef struct gn_gpu_identity {
+  char name[128], bus_id[32];
+  size_t memory_bytes;
+} gn_gpu_identity;
+
 typedef struct gn_gpu_launch {
   int blocks, threads;
   size_t shared_bytes;
@@ -61,6 +66,7 @@ typedef struct gn_gpu_driver {
   bool (*is_kernel_fault)(int code);
 
   int (*count_devices)(int *count);
+  int (*identify_device)(int device, gn_gpu_identity *identity); /* NULL if the devices are not real */
   int (*open_device)(int device, gn_gpu_context *context, gn_gpu_limits *limits);
   int (*enter)(gn_gpu_context context);
 
@@ -68,6 +74,8 @@ typedef struct gn_gpu_driver {
   int (*empty_pool)(void *pool);               /* waits for the device first */
   int (*allocate)(void **data, size_t bytes, void *pool, void *stream);
   int (*release)(void *data, void *stream);
+  int (*allocate_unpooled)(void **data, size_t bytes);
+  int (*release_unpooled)(void *data);
   int (*allocate_pinned)(void **data, size_t bytes);
   int (*release_pinned)(void *data);
   void (*label_allocation)(void *data, const char *label, const gn_geometry *geometry); /* optional */

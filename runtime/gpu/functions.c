@@ -8,6 +8,7 @@
 
 #include "runtime/errors.h"
 #include "runtime/gpu/cache.h"
+#include "runtime/profile/profile.h"
 
 struct gn_gpu_function {
   const gn_gpu *gpu;
@@ -71,17 +72,22 @@ static gn_status load_image(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_b
   return gn_gpu_check(gpu, code, "loading it");
 }
 
-static gn_status load_or_compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_bytes source, void **native) {
-  gn_bytes image = {0};
-  gn_status status = GN_OK;
-  if (!gn_cache_load(source, &image)) {
-    status = gpu->driver->compiler->compile(source.data, gpu->limits.architecture, kernel->source->contracts, &image);
-    if (status == GN_OK)
-      gn_cache_store(source, image);
-    else
-      gn_record_error("the GPU compiler rejected it:\n%s", gn_last_error());
-  }
+static gn_status compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_bytes source, gn_bytes *image) {
+  if (gn_is_profiling) gn_profile_cache_miss();
+  const gn_status status =
+      gpu->driver->compiler->compile(source.data, gpu->limits.architecture, kernel->source->contracts, image);
+  if (status != GN_OK) return gn_fail(status, "the GPU compiler rejected it:\n%s", gn_last_error());
+  if (!gpu->has_read_only_cache) gn_cache_store(source, *image);
+  return GN_OK;
+}
+
+static gn_status load_or_compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel,
+                                 const gn_specialisation *specialisation, void **native) {
+  gn_bytes source = {0}, image = {0};
+  gn_status status = write_source(gpu, kernel, specialisation, &source);
+  if (status == GN_OK && !gn_cache_load(source, &image)) status = compile(gpu, kernel, source, &image);
   if (status == GN_OK) status = load_image(gpu, kernel, image, native);
+  free(source.data);
   free(image.data);
   return status;
 }
@@ -116,11 +122,9 @@ gn_status gn_gpu_find_function(const gn_gpu *gpu, const gn_gpu_kernel *kernel, c
   *function = look_up(&wanted, known);
   gn_status status = GN_OK;
   if (!*function) {
-    gn_bytes source = {0};
-    status = write_source(gpu, kernel, specialisation, &source);
-    if (status == GN_OK) status = load_or_compile(gpu, kernel, source, &wanted.native);
+    status = GN_PROFILED(load_or_compile(gpu, kernel, specialisation, &wanted.native), .activity = GN_CACHE_LOAD,
+                         .name = kernel->name);
     if (status == GN_OK) status = remember(&wanted, known, function);
-    free(source.data);
   }
   pthread_mutex_unlock(&compile_lock);
   return status;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/errors.h"
+#include "runtime/gpu/cache.h"
 #include "runtime/settings.h"
 
 static gn_gpu *open_gpus;
@@ -47,6 +48,7 @@ gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **g
 
   GN_TRY(gn_read_switch("GRANUM_BOUNDS_CHECK", &opened.checks_bounds));
   opened.checks_bounds |= opened.driver->finds_mistakes;
+  GN_TRY(gn_cache_is_read_only(&opened.has_read_only_cache));
   GN_TRY(connect(&opened));
   *gpu = malloc(sizeof opened);
   if (!*gpu) return gn_fail(GN_ERROR_MEMORY, "out of memory");

@@ -12,7 +12,7 @@ typedef struct gn_gpu {
   int ordinal;
   gn_gpu_context context;
   void *pool, *locks;
-  bool checks_bounds;
+  bool checks_bounds, has_read_only_cache;
   gn_gpu_limits limits;
   gn_stream default_stream;
   struct gn_gpu *next;

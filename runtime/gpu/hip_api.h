@@ -37,12 +37,17 @@
   X(hipGetDeviceCount, (int *count), (count)) \
   X(hipSetDevice, (int device), (device)) \
   X(hipDeviceGetAttribute, (int *value, int attribute, int device), (value, attribute, device)) \
+  X(hipDeviceGetName, (char *name, int size, int device), (name, size, device)) \
+  X(hipDeviceGetPCIBusId, (char *bus_id, int size, int device), (bus_id, size, device)) \
+  X(hipDeviceTotalMem, (size_t *bytes, int device), (bytes, device)) \
   X(hipDeviceSynchronize, (void), ()) \
   X(hipMemPoolCreate, (void *pool, const void *properties), (pool, properties)) \
   X(hipMemPoolSetAttribute, (void *pool, int attribute, void *value), (pool, attribute, value)) \
   X(hipMemPoolTrimTo, (void *pool, size_t kept), (pool, kept)) \
   X(hipMallocFromPoolAsync, (void **data, size_t bytes, void *pool, void *stream), (data, bytes, pool, stream)) \
   X(hipFreeAsync, (void *data, void *stream), (data, stream)) \
+  X(hipMalloc, (void **data, size_t bytes), (data, bytes)) \
+  X(hipFree, (void *data), (data)) \
   X(hipHostMalloc, (void **data, size_t bytes, unsigned flags), (data, bytes, flags)) \
   X(hipHostFree, (void *data), (data)) \
   X(hipMemsetAsync, (void *data, int value, size_t bytes, void *stream), (data, value, bytes, stream)) \

@@ -20,6 +20,12 @@ static bool is_kernel_fault(int code) {
          code == GN_HIP_LAUNCH_FAILURE;
 }
 
+static int identify_device(int device, gn_gpu_identity *identity) {
+  int code = api.hipDeviceGetName(identity->name, sizeof identity->name, device);
+  if (!code) code = api.hipDeviceGetPCIBusId(identity->bus_id, sizeof identity->bus_id, device);
+  return code ? code : api.hipDeviceTotalMem(&identity->memory_bytes, device);
+}
+
 static int open_device(int device, gn_gpu_context *context, gn_gpu_limits *limits) {
   gn_hip_properties properties = {0};
   int code = api.hipGetDevicePropertiesR0600(&properties, device);
@@ -98,12 +104,15 @@ gn_status gn_load_hip_driver(const gn_gpu_driver **driver) {
       .describe = api.hipGetErrorString,
       .is_kernel_fault = is_kernel_fault,
       .count_devices = api.hipGetDeviceCount,
+      .identify_device = identify_device,
       .open_device = open_device,
       .enter = enter,
       .create_pool = create_pool,
       .empty_pool = empty_pool,
       .allocate = api.hipMallocFromPoolAsync,
       .release = api.hipFreeAsync,
+      .allocate_unpooled = api.hipMalloc,
+      .release_unpooled = api.hipFree,
       .allocate_pinned = allocate_pinned,
       .release_pinned = api.hipHostFree,
       .zero = zero,

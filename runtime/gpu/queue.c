@@ -75,7 +75,7 @@ gn_status gn_stream_reset_workspace(gn_stream stream) {
 }
 
 static void note_idle(gn_stream stream) {
-  stream->has_queued_work = false;
+  stream->has_queued_work = stream->is_shared;
   stream->suspect_count = 0;
 }
 

@@ -1,7 +1,9 @@
 /* A libcuda.so.1 with no GPU behind it. Its memory is the host's and its launches do nothing, so it can test only what
- * the host does: compiling, caching and refusing. FAKE_CUDA_FAULT makes every wait after a launch fail. */
+ * the host does: compiling, caching and refusing. FAKE_CUDA_FAULT makes every wait after a launch fail, and
+ * FAKE_CUDA_DEVICES says how many devices there are. */
 #include <cuda.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,11 +47,15 @@ CUresult cuMemFreeHost(void *data) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool, CUstream stream) {
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   void *data = NULL;
   const CUresult code = cuMemHostAlloc(&data, bytes, 0);
   *address = (CUdeviceptr)data;
   return code;
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool, CUstream stream) {
+  return cuMemAlloc(address, bytes);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
@@ -83,7 +89,11 @@ CUresult cuStreamSynchronize(CUstream stream) {
   }
 
 ANSWERS(cuInit(unsigned flags), )
-ANSWERS(cuDeviceGetCount(int *count), *count = 1)
+ANSWERS(cuDeviceGetCount(int *count), const char *devices = getenv("FAKE_CUDA_DEVICES");
+        *count = devices ? (int)strtol(devices, NULL, 10) : 1)
+ANSWERS(cuDeviceGetName(char *name, int size, CUdevice device), snprintf(name, (size_t)size, "Fake GPU"))
+ANSWERS(cuDeviceGetPCIBusId(char *id, int size, CUdevice device), snprintf(id, (size_t)size, "FFFF:%02X:00.0", device))
+ANSWERS(cuDeviceTotalMem(size_t *bytes, CUdevice device), *bytes = MEMORY_BYTES)
 ANSWERS(cuDeviceGet(CUdevice *device, int ordinal), *device = ordinal)
 ANSWERS(cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device), make_handle(context))
 ANSWERS(cuCtxSetCurrent(CUcontext context), )
@@ -91,6 +101,7 @@ ANSWERS(cuCtxSynchronize(void), )
 ANSWERS(cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties), make_handle(pool))
 ANSWERS(cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value), )
 ANSWERS(cuMemPoolTrimTo(CUmemoryPool pool, size_t kept), )
+ANSWERS(cuMemFree(CUdeviceptr address), free((void *)address))
 ANSWERS(cuMemFreeAsync(CUdeviceptr address, CUstream stream), free((void *)address))
 ANSWERS(cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr address), )
 ANSWERS(cuStreamCreate(CUstream *stream, unsigned flags), make_handle(stream))

@@ -24,6 +24,9 @@ GN_API void gn_errors_return(gn_status status, const char *message);
 /* Returns the previous handler. NULL restores the default. */
 GN_API gn_error_handler *gn_set_error_handler(gn_error_handler *handler);
 
+/* Fails as Granum's own calls do, for layers on top of it: calls the handler, and returns `status`. */
+GN_API __attribute__((format(printf, 2, 3))) gn_status gn_raise(gn_status status, const char *format, ...);
+
 /* The text of this thread's latest error, or "". */
 GN_API const char *gn_last_error(void);
 

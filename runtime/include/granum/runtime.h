@@ -16,6 +16,9 @@ GN_API const char *gn_backend_name(void);
 /* Whether kernels run on a GPU, or as if on one, in memory that host code cannot touch. */
 GN_API bool gn_backend_is_gpu(void);
 
+/* The number that CUDA or HIP knows this process's GPU by; -1 on the other backends. */
+GN_API int gn_device(void);
+
 /* How many threads the backend runs at once. */
 GN_API int gn_concurrency(void);
 
@@ -41,6 +44,13 @@ typedef struct gn_stream_options {
 GN_API gn_status gn_stream_create_with(gn_stream_options options);
 GN_API gn_status gn_stream_fence(gn_stream stream);
 
+/* A stream over a cudaStream_t or hipStream_t of this process's GPU, which must outlive it. NULL is the vendor's
+ * default stream; on the other backends nothing else is accepted. */
+GN_API gn_status gn_stream_wrap(gn_stream *stream, void *native);
+
+/* The cudaStream_t or hipStream_t, for other libraries to queue work on. NULL on the other backends. */
+GN_API void *gn_stream_native(gn_stream stream);
+
 /* Waits for the stream first. */
 GN_API gn_status gn_stream_destroy(gn_stream *stream);
 
@@ -56,5 +66,9 @@ GN_API gn_status gn_stream_wait(gn_stream stream, gn_event event);
 /* The host waits for the event. */
 GN_API gn_status gn_event_fence(gn_event event);
 GN_API gn_status gn_event_destroy(gn_event *event);
+
+/* Names a stretch of the calling thread's work, for GRANUM_PROFILE, traces, NVTX and Kokkos Tools. Regions nest. */
+GN_API gn_status gn_push_region(const char *name);
+GN_API gn_status gn_pop_region(void);
 
 #endif

@@ -1,0 +1,122 @@
+#include "runtime/node.h"
+
+#include <ctype.h>
+#include <hwloc/linux.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "runtime/errors.h"
+#include "runtime/ranks.h"
+#include "runtime/topology.h"
+
+enum { CPU_SET_WORDS = sizeof(gn_cpu_set) / sizeof(unsigned long) };
+
+static gn_node node;
+
+static void survey(void) {
+  node.launcher = gn_read_ranks(&node.ranks);
+  hwloc_topology_t topology = NULL;
+  if (hwloc_topology_init(&topology) != 0) return;
+  /* All ranks must see one machine, whatever each may use of it. The x86 component would visit others' CPUs. */
+  hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+  hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+  if (hwloc_topology_load(topology) != 0) return;
+  node.topology = topology;
+  node.cpus = hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(topology));
+  hwloc_get_cpubind(topology, node.cpus, HWLOC_CPUBIND_PROCESS);
+}
+
+const gn_node *gn_node_get(void) {
+  static pthread_once_t surveyed = PTHREAD_ONCE_INIT;
+  pthread_once(&surveyed, survey);
+  return &node;
+}
+
+gn_cpu_set gn_process_cpus(void) {
+  gn_cpu_set set = {{0}};
+  if (gn_node_get()->topology) hwloc_bitmap_to_ulongs(node.cpus, CPU_SET_WORDS, set.words);
+  return set;
+}
+
+static void free_sets(hwloc_cpuset_t *sets, int count) {
+  for (int s = 0; sets && s < count; s++) hwloc_bitmap_free(sets[s]);
+  free(sets);
+}
+
+gn_status gn_node_set_ranks(gn_ranks ranks, const gn_cpu_set *cpus) {
+  if (!cpus || ranks.world < 0 || ranks.local < 0 || ranks.local >= ranks.local_count)
+    return gn_fail(GN_ERROR_ARGUMENT,
+                   "gn_initialize_among needs a local rank below the count, and a set for each rank");
+  hwloc_cpuset_t *sets = calloc((size_t)ranks.local_count, sizeof *sets);
+  if (!sets) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  for (int r = 0; r < ranks.local_count; r++) {
+    sets[r] = hwloc_bitmap_alloc();
+    hwloc_bitmap_from_ulongs(sets[r], CPU_SET_WORDS, cpus[r].words);
+  }
+  gn_node_get();
+  free_sets(node.rank_cpus, node.ranks.local_count);
+  node.launcher = "MPI";
+  node.ranks = ranks;
+  node.rank_cpus = sets;
+  return GN_OK;
+}
+
+int gn_node_share_of_cores(void) {
+  /* Until the ranks have told each other, any of them might be anywhere. */
+  hwloc_cpuset_t shared =
+      hwloc_bitmap_dup(node.rank_cpus ? node.cpus : hwloc_topology_get_allowed_cpuset(node.topology));
+  int sharers = node.ranks.local_count;
+  for (int r = 0; node.rank_cpus && r < node.ranks.local_count; r++) {
+    if (r == node.ranks.local || hwloc_bitmap_intersects(node.rank_cpus[r], node.cpus))
+      hwloc_bitmap_or(shared, shared, node.rank_cpus[r]);
+    else
+      sharers--;
+  }
+  const int share = gn_topology_cores(node.topology, shared) / sharers;
+  hwloc_bitmap_free(shared);
+  return (int)gn_index_max(1, gn_index_min(share, gn_topology_cores(node.topology, node.cpus)));
+}
+
+/* As hwloc's own CUDA and ROCm helpers do; a scan of the PCI bus by every rank would take far longer. */
+void gn_node_cpus_near(const gn_gpu_identity *gpu, hwloc_cpuset_t near) {
+  char path[128];
+  snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/local_cpus", gpu->bus_id);
+  for (char *c = path; *c; c++) *c = (char)tolower((unsigned char)*c);
+  if (hwloc_linux_read_path_as_cpumask(path, near) != 0) hwloc_bitmap_zero(near);
+}
+
+/* Every rank makes the same guess at where the others run, so no two take one GPU even if the guess is wrong. */
+static void fill_rank_cpus(hwloc_cpuset_t *sets) {
+  const int count = node.ranks.local_count;
+  hwloc_obj_t root = hwloc_get_root_obj(node.topology);
+  if (node.rank_cpus || count == 1)
+    for (int r = 0; r < count; r++) sets[r] = hwloc_bitmap_dup(node.rank_cpus ? node.rank_cpus[r] : node.cpus);
+  else
+    hwloc_distrib(node.topology, &root, 1, sets, (unsigned)count, INT_MAX, 0);
+}
+
+int gn_node_choose_gpu(gn_gpu_driver_loader *load_driver) {
+  const gn_gpu_driver *driver = NULL;
+  int gpus = 0;
+  if (!gn_node_get()->launcher || load_driver(&driver) != GN_OK || !driver->identify_device ||
+      driver->count_devices(&gpus) != 0 || gpus <= 1)
+    return 0;
+
+  const int ranks = node.ranks.local_count;
+  int device = node.ranks.local % gpus, *chosen = calloc((size_t)ranks, sizeof *chosen);
+  hwloc_cpuset_t *rank_cpus = calloc((size_t)ranks, sizeof *rank_cpus), *near = calloc((size_t)gpus, sizeof *near);
+  if (node.topology && chosen && rank_cpus && near) {
+    fill_rank_cpus(rank_cpus);
+    for (int g = 0; g < gpus; g++) {
+      gn_gpu_identity identity;
+      near[g] = hwloc_bitmap_alloc();
+      if (driver->identify_device(g, &identity) == 0) gn_node_cpus_near(&identity, near[g]);
+    }
+    gn_topology_match(rank_cpus, ranks, near, gpus, chosen);
+    device = chosen[node.ranks.local];
+  }
+  free(chosen);
+  free_sets(rank_cpus, ranks);
+  free_sets(near, gpus);
+  return device;
+}

@@ -1,0 +1,3 @@
+add_executable(granum-info main.c)
+target_link_libraries(granum-info PRIVATE granum)
+install(TARGETS granum-info DESTINATION bin)
