@@ -74,7 +74,8 @@ static const char *value_of(const argument *option, const char *name) {
 static void note_option(command_line *line, const argument *option) {
   const char *text = option->text;
   if (option->role == ROLE_OUTPUT) line->output = value_of(option, "-o");
-  if (is_among(text, "-E -M -MM -### ")) line->compiles = false;
+  if (is_among(text, "-M -MM -### ")) line->compiles = false;
+  line->only_preprocesses |= same_text(text, "-E");
   if (is_among(text, "-E -M -MM -c -S -fsyntax-only -r ")) line->links = false;
   if (is_among(text, "-MD -MMD ")) line->writes_depfile = true;
   if (starts_with(text, "-MF")) line->depfile = value_of(option, "-MF");
@@ -116,6 +117,8 @@ command_line parse_command_line(int count, char **given) {
     if (same_text(next->text, "--cc") || starts_with(next->text, "--cc=")) {
       line.compiler = (list){0};
       list_add(&line.compiler, value_of(next, "--cc="));
+    } else if (starts_with(next->text, "--launcher=")) {
+      list_add(&line.launcher, value_of(next, "--launcher="));
     } else if (starts_with(next->text, "-x")) {
       language = same_text(value_of(next, "-x"), "none") ? NULL : value_of(next, "-x");
     } else {
@@ -151,4 +154,11 @@ list command_with(const command_line *line, unsigned roles) {
     add_argument(&command, next);
   }
   return command;
+}
+
+list with_defaults(const command_line *line, const list *command, const list *defaults) {
+  list extended = command_with(line, 0);
+  list_extend(&extended, defaults);
+  for (size_t w = line->compiler.count; w < command->count; w++) list_add(&extended, command->items[w]);
+  return extended;
 }

@@ -23,10 +23,10 @@ typedef struct argument {
 } argument;
 
 typedef struct command_line {
-  list compiler; /* its words */
+  list launcher, compiler; /* their words */
   list arguments;
   const char *output, *depfile; /* as given */
-  bool compiles, links, writes_depfile, names_target, contracts, wants_help, wants_version;
+  bool compiles, only_preprocesses, links, writes_depfile, names_target, contracts, wants_help, wants_version;
   const char *layout_option; /* one that changes types for the host alone */
   size_t source_count;
 } command_line;
@@ -36,5 +36,8 @@ command_line parse_command_line(int count, char **given);
 /* The compiler, and the arguments that have one of `roles`. */
 list command_with(const command_line *line, unsigned roles);
 void add_argument(list *command, const argument *added);
+
+/* The command with `defaults` right after the compiler, where the user's options override them. */
+list with_defaults(const command_line *line, const list *command, const list *defaults);
 
 #endif

@@ -10,18 +10,19 @@ static const char *with_suffix(const char *path, const char *suffix) {
   return format_text("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, suffix);
 }
 
-const char *direct_depfile(list *command, const command_line *line, const char *source) {
+const char *direct_depfile(list *command, const command_line *line, const char *source, bool writes_object) {
   if (!line->writes_depfile) return NULL;
   const char *target = line->output ? line->output : with_suffix(basename(source), ".o");
   const char *depfile = line->depfile ? line->depfile : with_suffix(target, ".d");
   if (!line->depfile) list_add(command, format_text("-MF%s", depfile));
-  if (line->links && !line->names_target) list_add(command, format_text("-MQ%s", target));
+  if (!writes_object && !line->names_target) list_add(command, format_text("-MQ%s", target));
   return depfile;
 }
 
-void remove_temporary_paths(const char *depfile) {
-  const char *rules = read_all(fopen(depfile, "r"));
-  if (!rules) return;
+void finish_depfile(const char *depfile, const char *device_rules) {
+  const char *host_rules = read_all(fopen(depfile, "r"));
+  if (!host_rules) return;
+  const char *rules = format_text("%s%s", host_rules, device_rules);
   text_builder kept;
   FILE *out = text_open(&kept);
   for (const char *at = rules; *at;) {

@@ -5,18 +5,20 @@
 
 #include "tools/cc/command_line.h"
 #include "tools/cc/depfile.h"
+#include "tools/cc/diagnostics.h"
 #include "tools/cc/embed.h"
 #include "tools/cc/process.h"
 
 static const char usage[] =
-    "usage: granum-cc [--cc COMPILER] [compiler options] files...\n"
+    "usage: granum-cc [--cc COMPILER] [--launcher=PROGRAM] [compiler options] files...\n"
     "\n"
     "Compiles and links C as the compiler does, adds Granum's headers and library, and embeds\n"
     "what each kernel needs to run on a GPU. No GPU toolchain is needed.\n"
     "\n"
-    "  --cc COMPILER  the compiler underneath, gcc or clang; by default $GRANUM_CC, or else cc\n"
-    "  --help         this text\n"
-    "  --version      Granum's version, then the compiler's\n";
+    "  --cc COMPILER       gcc, clang or a wrapper such as mpicc; by default $GRANUM_CC, or else cc\n"
+    "  --launcher=PROGRAM  runs the compiler through ccache or its like; each use adds a word\n"
+    "  --help              this text\n"
+    "  --version           Granum's version, then the compiler's\n";
 
 static void add_headers(list *command) { list_add(command, format_text("-I%s/include", installation_prefix())); }
 
@@ -45,69 +47,92 @@ static list command_for(const command_line *line, unsigned roles, const argument
   return command;
 }
 
-static char *preprocess_for_device(const command_line *line, const argument *source, bool is_quiet) {
-  list command = command_for(line, ROLE_OPTION, source);
-  const char *const words[] = {"-E",          "-w",
-                               "-DGN_DEVICE", "-U_FORTIFY_SOURCE",
-                               "-isystem",    format_text("%s/include/granum/device", installation_prefix())};
-  for (size_t w = 0; w < sizeof words / sizeof *words; w++) list_add(&command, words[w]);
-  return run_for_output(&command, is_quiet);
+/* What granum-cc adds to the compiling of a source that uses Granum. */
+typedef struct additions {
+  bool uses_granum;
+  list options;             /* those that put its device text in its object, if it has kernels */
+  const char *device_rules; /* for its depfile */
+} additions;
+
+static char *preprocess_for_device(const command_line *line, const argument *source, bool is_quiet,
+                                   const char **rules) {
+  list command = command_for(line, ROLE_OPTION | (line->writes_depfile ? ROLE_DEPENDENCIES : 0), source);
+  const char *depfile = direct_depfile(&command, line, source->text, false);
+  list_add_words(&command, "-E -w -DGN_DEVICE -U_FORTIFY_SOURCE -isystem");
+  list_add(&command, format_text("%s/include/granum/device", installation_prefix()));
+  char *preprocessed = run_for_output(&command, is_quiet);
+  *rules = depfile ? read_all(fopen(depfile, "r")) : NULL;
+  return preprocessed;
 }
 
 /* A slip in plain C is best explained by the compiler, so it speaks first. */
-static void exit_if_host_rejects(const command_line *line, const argument *source) {
-  list command = command_for(line, ROLE_OPTION, source);
-  list_add(&command, "-fsyntax-only");
-  list_add(&command, "-w");
-  const int status = run(&command);
-  if (status != 0) exit(status);
+static void explain_slips(const command_line *line, const argument *source) {
+  const list command = command_for(line, ROLE_OPTION, source);
+  exit_if_host_rejects(line, &command);
 }
 
-/* Returns the options that put the file's device text in its object; none if it has no kernels. */
-static list embed_kernels(const command_line *line, const argument *source) {
-  list options = {0};
-  const char *preprocessed = preprocess_for_device(line, source, true);
-  if (!preprocessed) {
-    exit_if_host_rejects(line, source);
-    preprocess_for_device(line, source, false);
-    die("%s cannot be preprocessed with GN_DEVICE defined", source->text);
-  }
-  if (!may_have_kernels(preprocessed)) return options;
-
-  const translation translated = translate(preprocessed);
-  if (line->layout_option && translated.kernels.count > 0)
+static void refuse_what_gpus_would(const command_line *line, const argument *source, const translation *translated) {
+  if (line->layout_option && translated->kernels.count > 0)
     die("%s has kernels, and %s would change its types on the host but not on a GPU; build it without", source->text,
         line->layout_option);
-  const char *errors = *translated.errors ? translated.errors : check_with_gpu_compiler(&translated);
-  if (*errors) {
-    exit_if_host_rejects(line, source);
-    fputs(errors, stderr);
-    exit(EXIT_FAILURE);
-  }
-  const char *header = temporary_path(".h");
-  write_file(header, embedding_header(&translated, line->contracts));
-  list_add(&options, "-include");
-  list_add(&options, header);
-  if (strstr(preprocessed, "gn_compiler_is_clang")) return options;
-  /* For the kernels' vector loops, and their prefetches, which by default reach only as far ahead as a cache's latency.
-   */
-  list_add(&options, "-fopenmp-simd");
-  list_add(&options, "--param=prefetch-latency=1000");
-  list_add(&options, "--param=simultaneous-prefetches=200");
-  return options;
+  const char *errors = *translated->errors ? translated->errors : check_with_gpu_compiler(translated);
+  if (!*errors) return;
+  explain_slips(line, source);
+  fputs(errors, stderr);
+  exit(EXIT_FAILURE);
 }
 
-static int run_with_kernels(list command, const command_line *line, const argument *source, const list *options) {
-  const char *depfile = direct_depfile(&command, line, source->text);
-  list_extend(&command, options);
-  const int status = run(&command);
-  if (depfile) remove_temporary_paths(depfile);
+/* With -E nothing is refused, but the device text is still there, or a cache in front of granum-cc could miss a change
+ * to it. */
+static additions study(const command_line *line, const argument *source) {
+  const char *rules = NULL, *preprocessed = preprocess_for_device(line, source, true, &rules);
+  if (!preprocessed && !line->only_preprocesses) {
+    explain_slips(line, source);
+    preprocess_for_device(line, source, false, &rules);
+    die("%s cannot be preprocessed with GN_DEVICE defined", source->text);
+  }
+  additions added = {.uses_granum = preprocessed && strstr(preprocessed, "gn_range_policy"), .device_rules = ""};
+  if (!added.uses_granum || !may_have_kernels(preprocessed)) return added;
+
+  const translation translated = translate(preprocessed);
+  if (!line->only_preprocesses) refuse_what_gpus_would(line, source, &translated);
+  if (*translated.errors) return added;
+  const char *header = temporary_header_path(line->output);
+  write_file(header, embedding_header(&translated, line->contracts));
+  list_add(&added.options, "-include");
+  list_add(&added.options, header);
+  if (rules) added.device_rules = rules;
+  /* For the kernels' vector loops, and their prefetches, which by default reach only as far ahead as a cache's latency.
+   */
+  if (!strstr(preprocessed, "gn_compiler_is_clang"))
+    list_add_words(&added.options, "-fopenmp-simd --param=prefetch-latency=1000 --param=simultaneous-prefetches=200");
+  return added;
+}
+
+static list launched(const command_line *line, const list *command) {
+  list whole = {0};
+  list_extend(&whole, &line->launcher);
+  list_extend(&whole, command);
+  return whole;
+}
+
+static int run_with(const additions *added, list command, const command_line *line, const argument *source) {
+  const char *depfile = direct_depfile(&command, line, source->text, !line->links);
+  const list defaults = diagnostic_options();
+  command = with_defaults(line, &command, &defaults);
+  list_extend(&command, &added->options);
+  command = launched(line, &command);
+  char *messages = NULL;
+  const int status = run_for_messages(&command, &messages);
+  if (depfile) finish_depfile(depfile, added->device_rules);
+  if (status != 0 && !line->only_preprocesses) explain_slips(line, source);
+  fputs(messages, stderr);
   return status;
 }
 
-/* The header suits one source only, so among several, each with kernels is compiled alone. What is left of it in the
+/* The additions suit one source only, so among several, each that has any is compiled alone. What is left of it in the
  * user's command is its object, or nothing. */
-static int compile_alone(command_line *line, argument *source, const list *options) {
+static int compile_alone(command_line *line, argument *source, const additions *added) {
   list command = command_for(line, ROLE_OPTION | ROLE_STAGE | ROLE_DEPENDENCIES, source);
   const char *object = line->links ? temporary_path(".o") : NULL;
   if (object) {
@@ -116,7 +141,7 @@ static int compile_alone(command_line *line, argument *source, const list *optio
   } else if (line->output) {
     die("-o names one output, but there are several sources");
   }
-  const int status = run_with_kernels(command, line, source, options);
+  const int status = run_with(added, command, line, source);
   *source = (argument){.role = object ? ROLE_OBJECT : 0, .text = object};
   return status;
 }
@@ -136,14 +161,14 @@ static int build(command_line *line) {
     argument *source = line->arguments.items[a];
     if (source->role != ROLE_C_SOURCE) continue;
     if (same_text(source->text, "-")) save_standard_input(line, source);
-    const list options = embed_kernels(line, source);
-    if (options.count == 0) continue;
-    if (has_one_source) return run_with_kernels(whole_command(line), line, source, &options);
-    const int status = compile_alone(line, source, &options);
+    const additions added = study(line, source);
+    if (!added.uses_granum) continue;
+    if (has_one_source) return run_with(&added, whole_command(line), line, source);
+    const int status = compile_alone(line, source, &added);
     if (status != 0 || (--line->source_count == 0 && !line->links)) return status;
   }
-  const list command = whole_command(line);
-  return run(&command);
+  const list command = whole_command(line), whole = launched(line, &command);
+  return run(&whole);
 }
 
 int main(int count, char **words) {

@@ -13,7 +13,9 @@
 
 enum { SIGNALLED_STATUS = 128, OPEN_FOLDERS = 4 };
 
-static char *temporary_folder;
+#define HEADER_SUFFIX ".granum.h"
+
+static char *temporary_folder, *header_beside_object;
 
 static pid_t start(const list *command, const posix_spawn_file_actions_t *actions) {
   pid_t child = 0;
@@ -32,18 +34,27 @@ static int finish(pid_t child) {
 
 int run(const list *command) { return finish(start(command, NULL)); }
 
-char *run_for_output(const list *command, bool is_quiet) {
+static int run_and_read(const list *command, int descriptor, bool is_quiet, char **text) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) die("cannot make a pipe: %s", strerror(errno));
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], descriptor);
   if (is_quiet) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   const pid_t child = start(command, &actions);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  char *output = read_all(fdopen(ends[0], "r"));
-  return finish(child) == 0 ? output : NULL;
+  *text = read_all(fdopen(ends[0], "r"));
+  return finish(child);
+}
+
+char *run_for_output(const list *command, bool is_quiet) {
+  char *output = NULL;
+  return run_and_read(command, STDOUT_FILENO, is_quiet, &output) == 0 ? output : NULL;
+}
+
+int run_for_messages(const list *command, char **messages) {
+  return run_and_read(command, STDERR_FILENO, false, messages);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -65,8 +76,17 @@ const char *temporary_path(const char *suffix) {
   return format_text("%s/%d%s", temporary_folder, count++, suffix);
 }
 
+static void remove_header(void) { remove(header_beside_object); }
+
+const char *temporary_header_path(const char *object) {
+  if (!object || !ends_with(object, ".o") || header_beside_object) return temporary_path(".h");
+  header_beside_object = format_text("%s" HEADER_SUFFIX, object);
+  atexit(remove_header);
+  return header_beside_object;
+}
+
 bool is_temporary_path(const char *text) {
-  return temporary_folder && strstr(text, strrchr(temporary_folder, '/') + 1);
+  return strstr(text, ".o" HEADER_SUFFIX) || (temporary_folder && strstr(text, strrchr(temporary_folder, '/') + 1));
 }
 
 const char *installation_prefix(void) {

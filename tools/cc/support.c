@@ -102,6 +102,10 @@ void list_add(list *to, const void *item) {
   to->items[to->count++] = (void *)item;
 }
 
+void list_add_words(list *to, const char *words) {
+  for (char *rest = format_text("%s", words); rest;) list_add(to, strsep(&rest, " "));
+}
+
 void list_extend(list *to, const list *from) {
   for (size_t i = 0; i < from->count; i++) list_add(to, from->items[i]);
 }

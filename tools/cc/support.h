@@ -40,6 +40,7 @@ typedef struct list {
   size_t count, capacity;
 } list;
 void list_add(list *to, const void *item);
+void list_add_words(list *to, const char *words); /* with one space between each two */
 void list_extend(list *to, const list *from);
 
 #endif
