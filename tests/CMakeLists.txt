@@ -11,17 +11,44 @@ add_executable(backend-tests support/main.c support/testing.c
                              policies/scans.c policies/scratch.c policies/teams.c
                              views/allocation.c views/atomics.c views/fad.c views/fad_atomics.c views/scatter.c
                              views/copies.c views/subviews.c
-                             tools/language.c)
+                             tools/language.c manual/snippets.c)
 target_link_libraries(backend-tests PRIVATE granum granum_internals PkgConfig::criterion OpenMP::OpenMP_C Threads::Threads m)
 target_compile_options(backend-tests PRIVATE -O2)
 granum_compile_kernels(backend-tests)
 
-add_executable(tool-tests support/shell.c runtime/mistakes.c runtime/settings.c runtime/topology.c ../runtime/topology.c
-                          tools/compiler_driver.c tools/refusals.c)
-target_link_libraries(tool-tests PRIVATE granum_internals PkgConfig::criterion PkgConfig::hwloc)
+add_executable(tool-tests support/shell.c support/testing.c
+                          runtime/mistakes.c runtime/profiling.c runtime/ranks.c runtime/settings.c
+                          runtime/topology.c ../runtime/topology.c
+                          tools/compiler_driver.c tools/diagnostics.c tools/refusals.c tools/utilities.c)
+target_link_libraries(tool-tests PRIVATE granum granum_internals PkgConfig::criterion PkgConfig::hwloc)
 add_test(NAME tools COMMAND tool-tests)
 
+add_executable(packaging-tests support/shell.c packaging/packaging.c)
+target_compile_definitions(packaging-tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(packaging-tests PRIVATE granum_internals PkgConfig::criterion)
+add_test(NAME packaging COMMAND packaging-tests)
+
+function(add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
+find_program(PYTHON3 python3)
+if(PYTHON3)
+  add_test(NAME manual COMMAND ${PYTHON3} ${CMAKE_CURRENT_SOURCE_DIR}/manual/check_pages.py)
+else()
+  add_skipped_test(manual "Python is not installed")
+endif()
+
+add_executable(profiled support/profiled.c)
+granum_enable(profiled)
+add_library(printing_tool MODULE support/printing_tool.c)
+set_target_properties(printing_tool PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 if(CUDAToolkit_FOUND)
+  add_library(printing_nvtx MODULE support/printing_nvtx.c)
+  target_include_directories(printing_nvtx SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  set_target_properties(printing_nvtx PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_library(fake_cuda_driver SHARED support/fake_cuda_driver.c)
   target_include_directories(fake_cuda_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(fake_cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
@@ -78,4 +105,5 @@ set_tests_properties(amd-kernels PROPERTIES ENVIRONMENT "CACHE_32=${caches}/chec
                                             FIXTURES_REQUIRED checked_kernels
                                             SKIP_REGULAR_EXPRESSION "cannot load hipRTC")
 
+add_subdirectory(interop)
 add_subdirectory(blas)

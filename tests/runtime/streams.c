@@ -162,3 +162,15 @@ Test(streams, each_queued_kernel_sees_all_that_the_one_before_wrote) {
   gn_view_free(&cells[1]);
   gn_view_free(&host);
 }
+
+Test(streams, the_vendors_default_stream_can_be_wrapped_and_only_a_real_gpu_has_others) {
+  gn_stream stream = NULL;
+  GN_VIEW(int, 1) x;
+  cr_assert(gn_stream_wrap(&stream, NULL) == GN_OK && !gn_stream_native(stream));
+  gn_view_alloc(&x, "x", (1000));
+  gn_view_fill(x, 3, .stream = stream);
+  gn_stream_destroy(&stream);
+  assert_elements_and_free(x, i, 3);
+  cr_assert((gn_stream_native(NULL) != NULL) == (gn_device() >= 0));
+  if (gn_device() < 0) assert_fails(gn_stream_wrap(&stream, &x), GN_ERROR_ARGUMENT, "has no native streams");
+}

@@ -91,11 +91,29 @@ Test(compiler_driver, a_plain_cc_build_runs_on_the_cpu_and_explains_itself_elsew
   assert_command_fails("./a.out", "kernel 'probe'", "probe.c was not built with granum-cc", "GRANUM_BACKEND=openmp");
 }
 
-Test(compiler_driver, works_from_an_installation_that_has_moved) {
-  require("test -e \"$BUILD/cmake_install.cmake\"", "this is not a CMake build tree");
-  save_probe("probe.c", "", "*total += 1;");
+/* Only the pass with GN_DEVICE reads device.h. */
+static void save_device_only_header(void) {
+  save("device.h", "enum { FACTOR = 2 };\n");
+  save_probe("probe.c", "#ifdef GN_DEVICE\n#include \"device.h\"\n#else\nenum { FACTOR = 1 };\n#endif",
+             "*total += FACTOR;");
+  setenv("GRANUM_BACKEND", "check", 1);
+}
+
+Test(compiler_driver, a_header_that_only_gpus_read_is_a_dependency) {
+  require("command -v make", "make is not installed");
+  save_device_only_header();
+  save("Makefile", "CC = granum-cc\nCFLAGS = -MMD -MP\nprobe: probe.o\n-include *.d\n");
+  assert_succeeds("make && ./probe && make -q && ! ls *.granum.h", "check 20");
+  assert_succeeds("touch -d '1 minute ago' * && sed -i s/2/3/ device.h && make && ./probe", "check 30");
+}
+
+Test(compiler_driver, ccache_hits_underneath_and_is_never_stale) {
+  require("command -v ccache", "ccache is not installed");
+  save_device_only_header();
+  setenv("CCACHE_DIR", "ccache", 1);
   assert_succeeds(
-      "cmake --install \"$BUILD\" --prefix first && mv first second && second/bin/granum-cc probe.c && ./a.out && ldd "
-      "a.out",
-      "openmp 10", "/second/");
+      "for compile in 'granum-cc --launcher=ccache' 'ccache granum-cc'; do for factor in 2 3 2; do "
+      "echo \"enum { FACTOR = $factor };\" > device.h && touch -d '1 minute ago' device.h probe.c && "
+      "$compile -c probe.c -o probe.o && granum-cc probe.o && ./a.out; done; done; ccache --print-stats | grep 'hit.1'",
+      "check 20\ncheck 30\ncheck 20\ncheck 20\ncheck 30\ncheck 20\n", "cache_hit");
 }

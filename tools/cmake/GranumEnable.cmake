@@ -8,7 +8,7 @@ function(granum_compile_kernels target)
   endif()
   list(TRANSFORM launcher PREPEND --launcher=)
   set_property(TARGET ${target} PROPERTY C_COMPILER_LAUNCHER ${wrapper} ${launcher} --cc)
-  if(TARGET granum-cc)
+  if(TARGET granum_headers) # Granum is part of this build
     add_dependencies(${target} granum-cc)
   endif()
 
