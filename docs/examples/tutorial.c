@@ -60,7 +60,7 @@ GN_TEAM_KERNEL(sum_rows_in_lanes, team, view(double, 3, a), view(double, 2, sums
 GN_TEAM_KERNEL(transpose, team, view(double, 3, a)) {
   const gn_index m = team.league_rank, rows = a.extent[1], columns = a.extent[2];
   GN_VIEW(double, 2) tile;
-  gn_view_wrap(&tile, gn_team_scratch(team, double, rows *columns), (rows, columns));
+  gn_view_wrap(&tile, gn_team_scratch(team, double, rows * columns), (rows, columns));
   GN_TEAM_FOR(team, row, 0, rows) {
     GN_VECTOR_FOR(team, col, 0, columns) {
       GN_AT(tile, row, col) = GN_AT(a, m, row, col);
