@@ -65,14 +65,13 @@ int gn_node_share_of_cores(void) {
   /* Until the ranks have told each other, any of them might be anywhere. */
   hwloc_cpuset_t shared =
       hwloc_bitmap_dup(node.rank_cpus ? node.cpus : hwloc_topology_get_allowed_cpuset(node.topology));
-  int sharers = node.ranks.local_count;
+  int neighbours = node.rank_cpus ? 0 : node.ranks.local_count - 1;
   for (int r = 0; node.rank_cpus && r < node.ranks.local_count; r++) {
-    if (r == node.ranks.local || hwloc_bitmap_intersects(node.rank_cpus[r], node.cpus))
-      hwloc_bitmap_or(shared, shared, node.rank_cpus[r]);
-    else
-      sharers--;
+    if (r == node.ranks.local || !hwloc_bitmap_intersects(node.rank_cpus[r], node.cpus)) continue;
+    hwloc_bitmap_or(shared, shared, node.rank_cpus[r]);
+    neighbours++;
   }
-  const int share = gn_topology_cores(node.topology, shared) / sharers;
+  const int share = gn_topology_cores(node.topology, shared) / (neighbours + 1);
   hwloc_bitmap_free(shared);
   return (int)gn_index_max(1, gn_index_min(share, gn_topology_cores(node.topology, node.cpus)));
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { EDGE = 12, ROWS = EDGE * EDGE * EDGE, MOST_PER_ROW = 7, ROWS_PER_TEAM = 64, MOST_STEPS = 500 };
+enum { EDGE = 12, PLANE = EDGE * EDGE, ROWS = EDGE * PLANE, MOST_PER_ROW = 7, ROWS_PER_TEAM = 64, MOST_STEPS = 500 };
 
 typedef GN_VIEW(double, 1) vector;
 
@@ -16,7 +16,7 @@ GN_DECLARE_VIEW_STRUCT(sparse_matrix, row_starts, columns, values);
 
 /* A scan gives each row its place among the entries. */
 GN_SCAN_KERNEL(assemble, row, final, reduce(sum, int, entries), views(sparse_matrix, a)) {
-  const gn_index steps[MOST_PER_ROW] = {-EDGE * EDGE, -EDGE, -1, 0, 1, EDGE, (gn_index)EDGE * EDGE};
+  const gn_index steps[MOST_PER_ROW] = {-PLANE, -EDGE, -1, 0, 1, EDGE, PLANE};
   for (int s = 0; s < MOST_PER_ROW; s++) {
     const gn_index step = steps[s];
     if (step != 0 && row / (step < 0 ? -step : step) % EDGE == (step < 0 ? 0 : EDGE - 1)) continue;
@@ -109,7 +109,7 @@ int main(void) {
   gn_view_mirror(&host, x);
   int wrong = 0;
   for (gn_index row = 0; row < ROWS; row++)
-    wrong += !(fabs(GN_AT(host, row) - solution_at(row / EDGE / EDGE, row / EDGE % EDGE, row % EDGE)) < 1e-9);
+    wrong += !(fabs(GN_AT(host, row) - solution_at(row / PLANE, row / EDGE % EDGE, row % EDGE)) < 1e-9);
   printf("conjugate gradient on %s: %d steps, %d wrong\n", gn_backend_name(), steps, wrong);
 
   gn_view_free(&host);

@@ -8,7 +8,11 @@ if(MPI_FOUND AND MPIEXEC_EXECUTABLE)
             OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
             PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
   foreach(backend openmp cuda hip check:32)
-    foreach(ranks 1 4)
+    set(rank_counts 1 4)
+    if(backend MATCHES check)
+      set(rank_counts 2) # each rank compiles every kernel
+    endif()
+    foreach(ranks IN LISTS rank_counts)
       add_backend_test(${backend}/mpi-on-${ranks} "GRANUM_BACKEND=${backend};${local}"
                        ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi-tests>)
     endforeach()

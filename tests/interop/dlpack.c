@@ -19,7 +19,7 @@ Test(dlpack, any_part_of_a_view_goes_out_and_comes_back_without_a_copy) {
     gn_subview(&part, whole, GN_SPAN_BY(first, rows, step), GN_SPAN(left, columns));
 
     DLManagedTensor *managed = NULL;
-    gn_view_to_dlpack(&managed, part);
+    cr_assert(gn_view_to_dlpack(&managed, part) == GN_OK && managed);
     gn_view_free(&whole); /* the tensor keeps the memory */
     const DLTensor *tensor = &managed->dl_tensor;
     cr_assert(tensor->ndim == 2 && tensor->dtype.code == kDLInt && tensor->dtype.bits == 32 &&
@@ -42,7 +42,7 @@ Test(dlpack, a_view_outlives_its_tensor_and_foreign_memory_is_only_lent) {
   GN_VIEW(gn_complex_float, 1) owned;
   gn_view_alloc(&owned, "owned", (5), .space = GN_PINNED);
   DLManagedTensor *managed = NULL;
-  gn_view_to_dlpack(&managed, owned);
+  cr_assert(gn_view_to_dlpack(&managed, owned) == GN_OK && managed);
   cr_assert(managed->dl_tensor.device.device_type == kDLCPU && managed->dl_tensor.dtype.code == kDLComplex &&
             managed->dl_tensor.dtype.bits == 64);
   managed->deleter(managed);
@@ -52,7 +52,7 @@ Test(dlpack, a_view_outlives_its_tensor_and_foreign_memory_is_only_lent) {
   bool flags[3] = {true, false, true};
   GN_VIEW(bool, 1) lent;
   gn_view_wrap(&lent, flags, (3));
-  gn_view_to_dlpack(&managed, lent);
+  cr_assert(gn_view_to_dlpack(&managed, lent) == GN_OK && managed);
   cr_assert(managed->dl_tensor.data == flags && managed->dl_tensor.dtype.code == 6);
   managed->deleter(managed);
 }

@@ -110,7 +110,7 @@ GN_DECLARE_VIEWS(pair);
 
 static void datatypes_match_views_of_any_strides(void) {
   const gn_index rows = random_below(6), columns = 1 + random_below(6), step = 1 + random_below(3);
-  GN_VIEW(pair, 2) whole, sent, received;
+  GN_VIEW(pair, 2) whole, sent = {0}, received;
   gn_view_alloc(&whole, "whole", (rows * step, columns + 1), .space = GN_HOST, .layout = GN_LAYOUT_RIGHT);
   gn_view_alloc(&received, "received", (rows, columns), .space = GN_HOST, .layout = GN_LAYOUT_LEFT, .padded = true);
   gn_subview(&sent, whole, GN_SPAN_BY(0, rows * step, step), GN_SPAN(1, columns + 1));

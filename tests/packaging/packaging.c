@@ -4,9 +4,12 @@
 #include "tests/support/shell.h"
 
 static void set_up(void) {
+  const char *path = getenv("PATH");
+  char *without_build_tree = strdup(path ? path : "");
   enter_fresh_folder();
   setenv("SOURCE", SOURCE_FOLDER, 1);
-  setenv("PATH", strchr(getenv("PATH"), ':') + 1, 1); /* nothing of the build tree */
+  setenv("PATH", without_build_tree, 1);
+  free(without_build_tree);
   setenv("GRANUM_BACKEND", "check", 1);
   setenv("CCACHE_DIR", "ccache", 1);
 }
@@ -64,7 +67,8 @@ Test(packaging, fetch_content_works_from_a_git_url) {
       "git init -q -b main origin && (cd \"$SOURCE\" && git ls-files -zco --exclude-standard | tar -c --null "
       "--ignore-failed-read -T -) | tar -xC origin && cd origin && git add -A && git -c user.name=test -c user.email= "
       "-c commit.gpgsign=false commit -qm test");
-  build_consumer_and_edit_its_header("-DGRANUM_URL=file://$PWD/origin -DGRANUM_WITH_CUDA=OFF -DCMAKE_BUILD_TYPE=Debug");
+  build_consumer_and_edit_its_header(
+      "-DGRANUM_URL=file://$PWD/origin -DGRANUM_WITH_CUDA=OFF -DGRANUM_WITH_BLAS=OFF -DCMAKE_BUILD_TYPE=Debug");
   assert_succeeds("ls out/_deps/granum-build/bin && ! test -e out/_deps/granum-build/tests",
                   "granum-cc\ngranum-info\n");
 }

@@ -54,7 +54,7 @@ static inline bool gn_dlpack_is_on_host(DLDevice device) {
 }
 
 static inline gn_status gn_check_dlpack(const DLTensor *tensor, int rank, DLDataType type, size_t alignment) {
-#define GN_REFUSE(...) gn_raise(GN_ERROR_ARGUMENT, "gn_view_from_dlpack: the tensor " __VA_ARGS__)
+#define GN_REFUSE(...) (gn_raise(GN_ERROR_ARGUMENT, "gn_view_from_dlpack: the tensor " __VA_ARGS__), GN_ERROR_ARGUMENT)
   if (!tensor) return GN_REFUSE("is NULL");
   if (tensor->ndim != rank) return GN_REFUSE("has rank %d, but the view has rank %d", tensor->ndim, rank);
   if (tensor->dtype.lanes != 1) return GN_REFUSE("holds vectors of %d lanes", tensor->dtype.lanes);

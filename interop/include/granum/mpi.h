@@ -111,7 +111,7 @@ static inline gn_status gn_mpi_describe(MPI_Datatype *type, MPI_Datatype element
 }
 
 static inline void gn_post_halo(gn_halo halo, bool sends_signatures) {
-  for (int m = 0; m < halo.plan->message_count; m++) {
+  for (int m = 0; halo.requests && m < halo.plan->message_count; m++) {
     gn_halo_message *message = &halo.plan->messages[m];
     const int bytes = sends_signatures ? (int)sizeof message->signature : message->bytes;
     MPI_Irecv(sends_signatures ? &message->neighbours_signature : message->incoming, bytes, MPI_BYTE,
