@@ -14,7 +14,7 @@ static pthread_once_t surveyed = PTHREAD_ONCE_INIT;
 static int thread_count;
 static const gn_node *filled; /* NULL when placement is left to OpenMP */
 
-static bool user_places_threads(void) { return getenv("OMP_PROC_BIND") || omp_get_num_places() > 0; }
+static bool user_places_threads(void) { return getenv("OMP_PROC_BIND") || omp_get_proc_bind() != omp_proc_bind_false; }
 static bool user_counts_threads(void) {
   return getenv("OMP_NUM_THREADS") || omp_get_max_threads() != omp_get_num_procs();
 }
