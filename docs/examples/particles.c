@@ -89,7 +89,7 @@ static int count_wrong_forces(GN_VIEW(triple, 1) positions, GN_VIEW(triple, 1) f
     for (int d = 0; d < 3; d++) {
       double expected = 0;
       for (int other = 0; other < PARTICLES; other++) expected += force_on(GN_AT(at, p), GN_AT(at, other)).of[d];
-      wrong += !(fabs(GN_AT(found, p).of[d] - expected) < 1e-12);
+      wrong += !(fabs(GN_AT(found, p).of[d] - expected) < 1e-12) || expected == 0; /* all have neighbours */
     }
   gn_view_free(&at);
   gn_view_free(&found);
