@@ -17,7 +17,7 @@ else()
   target_sources(granum_vendors PRIVATE gpu/cuda_unbuilt.c)
 endif()
 
-add_library(granum_runtime OBJECT allocations.c backend.c contention.c fibers.c info.c memory.c node.c ranks.c
+add_library(granum_runtime OBJECT allocations.c backend.c contention.c fibers.c info.c instruction_sets.c memory.c node.c ranks.c
                                   settings.c streams.c threads.c topology.c
                                   gpu/cache.c gpu/functions.c gpu/gpu.c gpu/queue.c
                                   check/commands.c check/compiler.c check/driver.c check/lanes.c check/races.c

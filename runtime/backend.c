@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runtime/errors.h"
+#include "runtime/instruction_sets.h"
 #include "runtime/node.h"
 #include "runtime/profile/profile.h"
 #include "runtime/settings.h"
@@ -83,6 +84,7 @@ static gn_status start(void) {
   const gn_backend *backend = wanted.backend ? wanted.backend : choose_automatically();
 
   current = (gn_runtime){.backend = backend, .host_threads = backend->is_serial ? 1 : gn_threads_count()};
+  GN_TRY(gn_choose_instruction_set(&current.instruction_set));
   if (backend->load_driver && wanted.device == ANY_DEVICE) wanted.device = gn_node_choose_gpu(backend->load_driver);
   if (backend->load_driver && gn_gpu_open(backend->load_driver, wanted.device, &current.gpu) != GN_OK)
     return gn_fail(GN_ERROR_BACKEND, "the %s backend is unavailable: %s; set GRANUM_BACKEND=openmp to run on the CPU",

@@ -19,6 +19,7 @@ typedef struct gn_runtime {
   const gn_backend *backend;
   gn_gpu *gpu;      /* NULL on the CPU */
   int host_threads; /* for the CPU backends, and for host work beside a GPU */
+  gn_instruction_set instruction_set;
   gn_stream default_stream, host_stream;
 } gn_runtime;
 

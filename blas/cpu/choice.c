@@ -1,6 +1,5 @@
 #include "blas/cpu/cpu.h"
 #include "runtime/backend.h"
-#include "runtime/instruction_sets.h"
 
 enum { MOST_PACKED_ELEMENTS = 3 << 14, TEAMS_PER_THREAD = 4 };
 
@@ -16,6 +15,12 @@ static gn_job_runner *const packs[][GN_INSTRUCTION_SETS] = {SETS(gn_run_packs_0)
                                                             SETS(gn_run_packs_2), SETS(gn_run_packs_3)};
 static gn_job_runner *const rows[][GN_INSTRUCTION_SETS] = {SETS(gn_multiply_rows_on_0), SETS(gn_multiply_rows_on_1)};
 
+static const gn_runtime *started_runtime(void) {
+  const gn_runtime *runtime = NULL;
+  gn_runtime_get(&runtime);
+  return runtime;
+}
+
 static bool has_vectors_along_rows(const gn_blas_job *job) {
   const gn_matrix *of = job->task.of;
   const gn_index bytes = gn_element_bytes(job->element);
@@ -24,18 +29,17 @@ static bool has_vectors_along_rows(const gn_blas_job *job) {
 }
 
 gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job) {
-  if (has_vectors_along_rows(job)) return rows[job->element][gn_best_instruction_set()];
+  if (has_vectors_along_rows(job)) return rows[job->element][started_runtime()->instruction_set];
   if (job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS))
     return NULL; /* a pack needs them evenly spaced */
   double elements = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job->task, role))
       elements += (double)job->task.of[role].rows * (double)job->task.of[role].columns;
-  return elements <= MOST_PACKED_ELEMENTS ? packs[job->element][gn_best_instruction_set()] : NULL;
+  return elements <= MOST_PACKED_ELEMENTS ? packs[job->element][started_runtime()->instruction_set] : NULL;
 }
 
 gn_index gn_items_per_team(gn_index count, gn_index most) {
-  const gn_runtime *runtime = NULL;
-  const int threads = gn_runtime_get(&runtime) == GN_OK ? runtime->host_threads : 1;
+  const int threads = started_runtime()->host_threads;
   return gn_index_max(gn_index_min(threads == 1 ? count : count / threads / TEAMS_PER_THREAD, most), 1);
 }

@@ -88,7 +88,7 @@ GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_real *pac
     const run own = *next;
     gn_real square[gn_lanes];
     FOR_LANES(lane)
-    square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : pack[own.place + lane];
+      square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : pack[own.place + lane];
     transpose_square(square);
     FOR_LANES(lane) {
       if (is_inward)
@@ -145,7 +145,7 @@ GN_INLINE void move_packs(const packing *how, gn_index first, int count, gn_real
   for (int p = whole; p * gn_lanes < count; p++) {
     char *matrices[gn_lanes];
     FOR_LANES(lane)
-    matrices[lane] = gn_member_of(how->batch, how->lines.data, first + gn_index_min(p * gn_lanes + lane, count - 1));
+      matrices[lane] = gn_member_of(how->batch, how->lines.data, first + gn_index_min(p * gn_lanes + lane, count - 1));
     if (how->runs)
       move_runs(how, matrices, pack + (gn_index)p * how->vectors, is_inward);
     else

@@ -89,7 +89,8 @@ GN_INLINE gn_real load_lanes(const void *from, lane_mask mask) {
 #else
   gn_real x = {0};
   if (mask == ALL_LANES) return *(const gn_real *)from;
-  FOR_LANES(lane) if (mask >> lane & 1) x[lane] = ((const gn_scalar *)from)[lane];
+  FOR_LANES(lane)
+    if (mask >> lane & 1) x[lane] = ((const gn_scalar *)from)[lane];
   return x;
 #endif
 }
@@ -102,7 +103,8 @@ GN_INLINE void store_lanes(void *to, lane_mask mask, gn_real x) {
   if (mask == ALL_LANES)
     *(gn_real *)to = x;
   else
-    FOR_LANES(lane) if (mask >> lane & 1)((gn_scalar *)to)[lane] = x[lane];
+    FOR_LANES(lane)
+      if (mask >> lane & 1) ((gn_scalar *)to)[lane] = x[lane];
 #endif
 }
 

@@ -12,8 +12,11 @@ enum { MAX_HELD_COLUMNS = 32, POSITION_BITS = 8, LANE_BITS = 5, PLACE_BITS = POS
 
 #define CREW_SIZE ((unsigned)gn_fixed_crew_size)
 #define FOR_HELD_ROWS(r) \
-  GN_UNROLLED for (int r = 0; r < (gn_fixed_rows + gn_fixed_crew_size - 1) / gn_fixed_crew_size; r++)
-#define FOR_COLUMNS(j) GN_UNROLLED for (int j = 0; j < gn_fixed_columns; j++)
+  GN_UNROLLED            \
+  for (int r = 0; r < (gn_fixed_rows + gn_fixed_crew_size - 1) / gn_fixed_crew_size; r++)
+#define FOR_COLUMNS(j) \
+  GN_UNROLLED          \
+  for (int j = 0; j < gn_fixed_columns; j++)
 #define SHUFFLE(variable, lane) \
   gn_shuffle(gn_segment_of(gn_one_warp()), &(variable), &(variable), sizeof(variable), lane)
 
@@ -26,7 +29,8 @@ typedef struct held_rows {
 GN_INLINE unsigned largest_in_crew(const unsigned *held) {
   unsigned largest = 0;
   FOR_HELD_ROWS(r) largest = held[r] > largest ? held[r] : largest;
-  GN_UNROLLED for (unsigned distance = 1; distance < CREW_SIZE; distance *= 2) {
+  GN_UNROLLED
+  for (unsigned distance = 1; distance < CREW_SIZE; distance *= 2) {
     unsigned other = largest;
     SHUFFLE(other, gn_warp_lane() ^ (int)distance);
     largest = other > largest ? other : largest;
@@ -54,7 +58,8 @@ GN_INLINE unsigned find_pivot(gn_crew crew, const held_rows *rows, int k) {
 
 GN_INLINE gn_number share_pivot_row(const held_rows *rows, const bool *is_pivot, int lane, int column) {
   gn_number x = rows->at[0][column];
-  FOR_HELD_ROWS(r) if (r > 0 && is_pivot[r]) x = rows->at[r][column];
+  FOR_HELD_ROWS(r)
+    if (r > 0 && is_pivot[r]) x = rows->at[r][column];
   if (CREW_SIZE > 1) SHUFFLE(x, lane);
   return x;
 }
@@ -106,7 +111,8 @@ GN_INLINE gn_real factor_lu_in_registers(gn_crew crew, gn_task task) {
   }
   gn_crew_wait(crew);
 
-  GN_UNROLLED for (int first = 0; first < steps; first += panel) {
+  GN_UNROLLED
+  for (int first = 0; first < steps; first += panel) {
     const int count = steps - first < panel ? steps - first : panel;
 #pragma GCC unroll 1
     for (int k = first; k < first + count; k++) {

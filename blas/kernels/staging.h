@@ -81,7 +81,8 @@ GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward,
     const int left = (int)each * (is_interleaved ? 1 : own.count) - (int)origin;
     char *const start = gn_member_of(of.batch, lines.data, own.first + first) + origin * lines.across;
     gn_element_type *const scratch = of.scratch + ((unsigned)(first * of.staging.matrix_pitch) + origin);
-    GN_UNROLLED for (unsigned step = 0; step < burst; step++) {
+    GN_UNROLLED
+    for (unsigned step = 0; step < burst; step++) {
       const unsigned done = step * walkers, e = origin + done, member = most > each ? quotient(e, each, most) : 0;
       const unsigned all_lines = quotient(e, length, most), line = all_lines - member * (unsigned)of.staging.lines,
                      place = e - all_lines * length;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(granum_examples LANGUAGES C)
 
-set(plain_examples assembly conjugate_gradient matvec particles)
+set(plain_examples assembly conjugate_gradient fused_solve matvec particles)
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(granum 0.1 REQUIRED)

@@ -18,17 +18,6 @@ enum {
 /* About what waking the threads and waiting for them costs. */
 static const double BRIEF_SECONDS = 2e-6;
 
-static gn_instruction_set best_instruction_set(void) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-    return has_avx512 ? GN_AVX512 : GN_AVX2;
-  }
-#endif
-  return GN_BASELINE;
-}
-
 static gn_strides known_strides(const gn_launch *launch, gn_layout order) {
   if (launch->last_strides_are_one && order != GN_LAYOUT_LEFT) return GN_LAST_STRIDE_IS_ONE;
   return launch->first_strides_are_one && order != GN_LAYOUT_RIGHT ? GN_FIRST_STRIDE_IS_ONE : GN_ANY_STRIDES;
@@ -39,7 +28,7 @@ static size_t totals_room(const gn_launch *launch) { return gn_align_up(launch->
 gn_job gn_job_for(const gn_launch *launch, gn_layout order, gn_index items, gn_part_runner *run) {
   return (gn_job){
       .launch = launch,
-      .worker = launch->kernel->workers[best_instruction_set()],
+      .worker = launch->kernel->workers[launch->runtime->instruction_set],
       .start = launch->kernel->start,
       .row_bytes = launch->row_bytes,
       .pattern = {.arguments = launch->arguments,

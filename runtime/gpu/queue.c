@@ -51,9 +51,13 @@ static void write_numbers(char *text, size_t size, const gn_index *numbers, int 
 
 gn_status gn_fail_with_fault(const gn_fault *fault) {
   if (fault->kind == GN_DERIVATIVE_COUNT_FAULT)
-    return gn_fail(GN_ERROR_KERNEL, "%s%s%sFad numbers with %zu and %zu derivatives cannot be combined",
-                   fault->kernel ? "kernel '" : "", fault->kernel ? fault->kernel : "", fault->kernel ? "': " : "",
-                   fault->taken, fault->stated);
+    gn_record_error("Fad numbers with %zu and %zu derivatives cannot be combined", fault->taken, fault->stated);
+  if (fault->kind == GN_SHAPE_FAULT)
+    gn_record_error("the shapes of the views passed to %s do not fit together", fault->file);
+  /* On the CPU these come without their kernel, which the launch adds. */
+  if (fault->kind == GN_DERIVATIVE_COUNT_FAULT || fault->kind == GN_SHAPE_FAULT)
+    return fault->kernel ? gn_fail(GN_ERROR_KERNEL, "kernel '%s': %s", fault->kernel, gn_last_error())
+                         : GN_ERROR_KERNEL;
   if (fault->kind != GN_BOUNDS_FAULT) {
     const bool per_thread = fault->kind == GN_THREAD_SCRATCH_FAULT;
     return gn_fail(GN_ERROR_KERNEL,

@@ -91,7 +91,7 @@ Test(blas_errors, shapes_inside_a_kernel) {
   GN_VIEW(double, 2) a, c;
   gn_view_wrap(&a, memory.data, (2, 3));
   gn_view_wrap(&c, memory.data + 6, (2, 3));
-  assert_fails(with_fence(multiply_misfits(gn_range(0, 1), a, c)), GN_ERROR_KERNEL, "multiply_misfits", "gn_gemm_by",
+  assert_fails(with_fence(multiply_misfits(gn_range(0, 1), a, c)), GN_ERROR_KERNEL, "multiply_misfits", "GEMM",
                "shapes");
   assert_untouched();
 }

@@ -61,6 +61,7 @@ extern const peer gpu_peers[], cpu_peers[]; /* each ends with one of no name */
 /* From the file that the environment variable names, or else `file`; NULL if either is missing. A ? in the name
  * stands for the element's letter, from `letters`. */
 typedef void function(void);
-function *find_function(const char *variable, const char *file, const char *name, const char *letters, gn_element element);
+function *find_function(const char *variable, const char *file, const char *name, const char *letters,
+                        gn_element element);
 
 #endif

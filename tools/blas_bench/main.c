@@ -7,8 +7,9 @@
 #include "tools/blas_bench/contest.h"
 
 static const char usage[] =
-    "Usage: granum-blas-bench [words...]\n"
-    "Times batched BLAS on the backend that GRANUM_BACKEND names. Each kind of word narrows the run; the first ones listed\n"
+    "usage: granum-blas-bench [words...]\n"
+    "Times batched BLAS on the backend that GRANUM_BACKEND names. Each kind of word narrows the run; the first ones "
+    "listed\n"
     "are the defaults, up to the semicolon.\n"
     "  routines  gemm trmm trsm getrf potrf omatcopy omatadd\n"
     "  types     float double; cfloat cdouble\n"
@@ -42,7 +43,9 @@ static bool read_size(const char *word, request *wanted) {
   const long last = *rest == '-' ? strtol(rest + 1, &rest, 10) : sides[0];
   for (int s = 1; s < 3; s++) sides[s] = *rest == 'x' ? strtol(rest + 1, &rest, 10) : sides[0];
   for (int s = 0; s < 3; s++)
-    if (*rest || sides[s] < 1 || sides[s] > LARGEST_SIZE || last < sides[0] || wanted->size_count + last - sides[0] >= MOST_SIZES) return false;
+    if (*rest || sides[s] < 1 || sides[s] > LARGEST_SIZE || last < sides[0] ||
+        wanted->size_count + last - sides[0] >= MOST_SIZES)
+      return false;
   for (long more = 0; more <= last - sides[0]; more++, wanted->size_count++)
     for (int s = 0; s < 3; s++) wanted->sizes[wanted->size_count][s] = (int)(sides[s] + more);
   return true;
@@ -75,16 +78,24 @@ static bool compare_with_peers(const contest *own, double seconds) {
 }
 
 static bool run_workload(const request *wanted, const int *choice, const int *size) {
-  workload of = {routines[choice[ROUTINES]], (gn_element)choice[TYPES], (arrangement)choice[LAYOUTS], size[0], size[1], size[2],
-                 wanted->chosen[FLAGS] & TRANSPOSED, choice[BATCHES] == 2 ? 100 : 0, choice[BATCHES] == 0 ? (getenv("TMPSMALL") ? 64 : 512) << 20 : 256 << 10};
+  workload of = {routines[choice[ROUTINES]],
+                 (gn_element)choice[TYPES],
+                 (arrangement)choice[LAYOUTS],
+                 size[0],
+                 size[1],
+                 size[2],
+                 wanted->chosen[FLAGS] & TRANSPOSED,
+                 choice[BATCHES] == 2 ? 100 : 0,
+                 choice[BATCHES] == 0 ? (getenv("TMPSMALL") ? 64 : 512) << 20 : 256 << 10};
   of.is_transposed |= of.routine == GN_OMATCOPY || of.routine == GN_OMATADD;
   if ((of.routine == GN_GETRF || of.routine == GN_POTRF) && of.m != of.n) return true;
   contest own = set_up(of);
   const double seconds = time_entrant(run_granum, &own);
   char shape[32];
   snprintf(shape, sizeof shape, of.m == of.n && of.n == of.k ? "%d" : "%dx%dx%d", of.m, of.n, of.k);
-  printf("%-9s%-8s%-12s%-8s%10s %11.3f %7.2f", words[ROUTINES][choice[ROUTINES]], words[TYPES][choice[TYPES]], words[LAYOUTS][choice[LAYOUTS]],
-         words[BATCHES][choice[BATCHES]], shape, 1e9 * seconds / (double)own.of.count, seconds / time_floor(&own));
+  printf("%-9s%-8s%-12s%-8s%10s %11.3f %7.2f", words[ROUTINES][choice[ROUTINES]], words[TYPES][choice[TYPES]],
+         words[LAYOUTS][choice[LAYOUTS]], words[BATCHES][choice[BATCHES]], shape, 1e9 * seconds / (double)own.of.count,
+         seconds / time_floor(&own));
   const bool is_right = wanted->chosen[FLAGS] & ALONE || compare_with_peers(&own, seconds);
   puts("");
   fflush(stdout);
@@ -94,7 +105,8 @@ static bool run_workload(const request *wanted, const int *choice, const int *si
 
 static bool run_all(const request *wanted, int kind, int *choice) {
   bool is_right = true;
-  for (int s = 0; kind == FLAGS && s < wanted->size_count; s++) is_right &= run_workload(wanted, choice, wanted->sizes[s]);
+  for (int s = 0; kind == FLAGS && s < wanted->size_count; s++)
+    is_right &= run_workload(wanted, choice, wanted->sizes[s]);
   for (choice[kind] = 0; kind < FLAGS && words[kind][choice[kind]]; choice[kind]++)
     if (wanted->chosen[kind] >> choice[kind] & 1) is_right &= run_all(wanted, kind + 1, choice);
   return is_right;
@@ -113,7 +125,8 @@ int main(int count, char **given) {
   static const char *const usual_sizes[] = {"3", "5", "8", "12", "16", "17", "24", "32"};
   for (int kind = 0; kind < FLAGS; kind++)
     if (!wanted.chosen[kind]) wanted.chosen[kind] = defaults[kind];
-  for (size_t s = 0, all = wanted.size_count ? 0 : sizeof usual_sizes / sizeof *usual_sizes; s < all; s++) read_size(usual_sizes[s], &wanted);
+  for (size_t s = 0, all = wanted.size_count ? 0 : sizeof usual_sizes / sizeof *usual_sizes; s < all; s++)
+    read_size(usual_sizes[s], &wanted);
   if (wanted.chosen[FLAGS] & ONCE) time_only_once();
 
   printf("%-37s%10s %11s %7s  peers' times over Granum's\n", gn_backend_name(), "size", "ns a matrix", "/ floor");

@@ -1,4 +1,5 @@
 /* granum-info: what Granum finds on this machine, and what it would do there. */
+#include <granum/blas_options.h>
 #include <granum/info.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,24 @@ static gn_status print_topology(FILE *out) {
   return GN_OK;
 }
 
+#ifdef GN_HAS_BLAS
+static gn_status print_providers(FILE *out) {
+  gn_error_handler *const handler = gn_set_error_handler(gn_errors_return);
+  for (gn_blas_provider provider = GN_BLAS_NATIVE; provider < GN_BLAS_PROVIDERS; provider++) {
+    gn_blas_handle handle = NULL;
+    const bool is_there = gn_blas_create(&handle, .provider = provider) == GN_OK;
+    const char *const reason = strstr(gn_last_error(), "unavailable");
+    fprintf(out, "%-8s %s\n", gn_blas_provider_name(provider),
+            is_there ? "available"
+            : reason ? reason
+                     : gn_last_error());
+    gn_blas_destroy(&handle);
+  }
+  gn_set_error_handler(handler);
+  return GN_OK;
+}
+#endif
+
 static const struct section {
   const char *option, *title;
   gn_status (*print)(FILE *out);
@@ -20,6 +39,9 @@ static const struct section {
     {"--backends", "Backends and their devices", print_backends},
     {"--topology", "Topology", print_topology},
     {"--placement", "Placement of this process and its threads", gn_print_placement},
+#ifdef GN_HAS_BLAS
+    {"--blas", "BLAS providers on this backend", print_providers},
+#endif
     {"--cache", "Kernel cache", gn_print_cache},
 };
 enum { SECTION_COUNT = sizeof sections / sizeof *sections };

@@ -67,7 +67,7 @@ GN_INLINE gn_crew gn_team_lanes(gn_team team) {
   (crew,                                                                                                           \
    gn_make_task((gn_complex_double)(alpha), (gn_complex_double)(beta), GN_MATRIX_LIKE(a, c), GN_MATRIX_LIKE(b, c), \
                 GN_MATRIX_LIKE(c, c), GN_MATRIX_LIKE(pivots, pivots), GN_BLAS_OPTIONS(which, __VA_ARGS__)),        \
-   #which)
+   &#which[sizeof "GN"])
 #define GN_STEP_FOR(view, step) \
   _Generic(*(view).data, float : step##_0, double : step##_1, gn_complex_float : step##_2, gn_complex_double : step##_3)
 

@@ -17,6 +17,8 @@ typedef double _Complex gn_complex_double;
 
 enum { GN_MAX_RANK = 8 };
 
+typedef enum gn_instruction_set { GN_BASELINE, GN_AVX2, GN_AVX512, GN_INSTRUCTION_SETS } gn_instruction_set;
+
 #define GN_API __attribute__((visibility("default")))
 #define GN_UNUSED __attribute__((unused))
 #define GN_INLINE static inline __attribute__((always_inline, unused))

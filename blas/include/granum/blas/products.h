@@ -7,7 +7,8 @@ typedef struct {
 
 /* Some rows of a times some columns of b, over the first `depth` terms. */
 GN_INLINE void gn_accumulate(gn_registers *sums, gn_matrix a, gn_lines rows, gn_matrix b, gn_lines columns, int depth) {
-  GN_IN_TILE(r, GN_MAX_TILE) GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
+  GN_IN_TILE(r, GN_MAX_TILE)
+    GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
   GN_PRAGMA(GCC unroll GN_DEPTH_AT_ONCE)
   for (int k = 0; k < depth; k++) {
     gn_number right[GN_TILE_ROOM];
@@ -20,10 +21,11 @@ GN_INLINE void gn_accumulate(gn_registers *sums, gn_matrix a, gn_lines rows, gn_
 }
 
 GN_INLINE void gn_store_tile(const gn_registers *tile, gn_matrix c, gn_lines rows, gn_lines columns) {
-  GN_IN_TILE(r, rows.count) GN_IN_TILE(s, columns.count) {
-    if (gn_has_line(rows, r) && gn_has_line(columns, s))
-      gn_put(c, gn_line_at(rows, r), gn_line_at(columns, s), tile->at[r][s]);
-  }
+  GN_IN_TILE(r, rows.count)
+    GN_IN_TILE(s, columns.count) {
+      if (gn_has_line(rows, r) && gn_has_line(columns, s))
+        gn_put(c, gn_line_at(rows, r), gn_line_at(columns, s), tile->at[r][s]);
+    }
 }
 
 typedef struct {
@@ -35,12 +37,14 @@ typedef struct {
 GN_INLINE void gn_multiply_tile(const gn_general *of, gn_lines rows, gn_lines columns) {
   gn_registers tile;
   gn_accumulate(&tile, of->a, rows, of->b, columns, (int)of->a.columns);
-  GN_IN_TILE(r, rows.count) GN_IN_TILE(s, columns.count) tile.at[r][s] = gn_times(of->alpha, tile.at[r][s]);
+  GN_IN_TILE(r, rows.count)
+    GN_IN_TILE(s, columns.count) tile.at[r][s] = gn_times(of->alpha, tile.at[r][s]);
   if (of->reads_c) {
-    GN_IN_TILE(r, rows.count) GN_IN_TILE(s, columns.count) {
-      tile.at[r][s] =
-          gn_plus_product(tile.at[r][s], of->beta, gn_get(of->c, gn_line_at(rows, r), gn_line_at(columns, s)));
-    }
+    GN_IN_TILE(r, rows.count)
+      GN_IN_TILE(s, columns.count) {
+        tile.at[r][s] =
+            gn_plus_product(tile.at[r][s], of->beta, gn_get(of->c, gn_line_at(rows, r), gn_line_at(columns, s)));
+      }
   }
   gn_store_tile(&tile, of->c, rows, columns);
 }

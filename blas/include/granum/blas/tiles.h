@@ -19,7 +19,10 @@ enum { GN_TILE_ROOM = 8 };
 #define GN_UNROLLED _Pragma("GCC unroll 8")
 #endif
 
-#define GN_IN_TILE(k, count) GN_UNROLLED for (int k = 0; k < GN_MAX_TILE; k++) if (k < (count))
+#define GN_IN_TILE(k, count)            \
+  GN_UNROLLED                           \
+  for (int k = 0; k < GN_MAX_TILE; k++) \
+    if (k < (count))
 
 #ifdef GN_BLAS_LANES
 #define GN_OUTLINED static __attribute__((noinline, unused))

@@ -9,8 +9,6 @@
 /* Which stride is 1 in every view. Each has a copy of the body, because run-time strides defeat vectorisation. */
 typedef enum gn_strides { GN_ANY_STRIDES, GN_LAST_STRIDE_IS_ONE, GN_FIRST_STRIDE_IS_ONE } gn_strides;
 
-typedef enum gn_instruction_set { GN_BASELINE, GN_AVX2, GN_AVX512, GN_INSTRUCTION_SETS } gn_instruction_set;
-
 /* A run of work for one thread. */
 typedef struct gn_part {
   const void *arguments;
