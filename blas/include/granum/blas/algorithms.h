@@ -5,8 +5,10 @@
 #include <granum/blas/tiles.h>
 #include <granum/blas/typed_names.h>
 
+/* Each of these groups builds on those above it. */
 #include <granum/blas/numbers.h>
-// Each of these builds on those above it.
-#include <granum/blas/factors.h>
+
 #include <granum/blas/products.h>
 #include <granum/blas/sums.h>
+
+#include <granum/blas/factors.h>
