@@ -72,9 +72,6 @@ static __attribute__((noinline)) bool multiply_any_tile(const gn_blas_job *job, 
   WITH_VECTORS(1) WITH_VECTORS(2) WITH_VECTORS(3) WITH_VECTORS(4) return false;
 }
 
-/* The size of the fewest equal pieces of at most `most`. */
-static int even_piece(gn_index whole, gn_index most) { return (int)gn_divide_up(whole, gn_divide_up(whole, most)); }
-
 typedef struct row_plan {
   const gn_blas_job *job;
   int tile_rows, tile_columns;
@@ -112,9 +109,9 @@ gn_status GN_FOR_THIS_BUILD(gn_multiply_rows_on)(const gn_blas_job *job, gn_stre
   const gn_index m = job->task.of[GN_C].rows, n = job->task.of[GN_C].columns, k = job->task.of[GN_A].columns;
   const gn_index block_rows = gn_index_min(m, BLOCK), block_columns = gn_index_min(n, BLOCK);
   const gn_index bytes = (block_rows * block_columns + (block_rows + block_columns) * k) * (gn_index)sizeof(gn_scalar);
-  const int vectors = even_piece(gn_divide_up(block_columns, gn_lanes), MOST_VECTORS);
+  const int vectors = gn_even_piece(gn_divide_up(block_columns, gn_lanes), MOST_VECTORS);
   const row_plan plan = {job,
-                         even_piece(block_rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS)),
+                         gn_even_piece(block_rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS)),
                          vectors * gn_lanes,
                          gn_index_max(GROUP_BYTES / bytes, 1),
                          gn_items_per_team(job->count, TEAM_BYTES / bytes),

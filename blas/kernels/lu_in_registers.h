@@ -1,8 +1,5 @@
 /* LU factors of small matrices on a GPU. The rows stay in the registers of a crew within one warp, and only note where
- * the swaps would have put them. Every lane of the warp takes part in each shuffle.
- *
- * Each step rotates the columns that were unfinished when its panel began, so the next one is always the first. That
- * lets a panel's steps be a loop: unrolled, they would not fit the instruction cache. */
+ * the swaps would have put them. Every lane of the warp takes part in each shuffle. */
 #ifndef BLAS_KERNELS_LU_IN_REGISTERS_H
 #define BLAS_KERNELS_LU_IN_REGISTERS_H
 
@@ -23,7 +20,6 @@ enum { MAX_HELD_COLUMNS = 32, POSITION_BITS = 8, LANE_BITS = 5, PLACE_BITS = POS
 typedef struct held_rows {
   gn_number at[GN_TILE_ROOM][MAX_HELD_COLUMNS];
   int position[GN_TILE_ROOM]; /* negative if there is no such row */
-  int status, own_pivot;
 } held_rows;
 
 GN_INLINE unsigned largest_in_crew(const unsigned *held) {
@@ -44,7 +40,7 @@ GN_INLINE unsigned find_pivot(gn_crew crew, const held_rows *rows, int k) {
   const unsigned place_mask = (1 << PLACE_BITS) - 1;
   unsigned high[GN_TILE_ROOM], low[GN_TILE_ROOM];
   FOR_HELD_ROWS(r) {
-    const gn_real magnitude = gn_magnitude(rows->at[r][0]);
+    const gn_real magnitude = gn_magnitude(rows->at[r][k]);
     unsigned long bits = 0;
     gn_copy_bytes(&bits, &magnitude, sizeof magnitude);
     bits = GN_BLAS_IS_DOUBLE ? bits + place_mask : bits << 32; /* rounding up keeps the tiniest above zero */
@@ -64,45 +60,35 @@ GN_INLINE gn_number share_pivot_row(const held_rows *rows, const bool *is_pivot,
   return x;
 }
 
-/* Step k, which is `done` steps into a panel of `count` that began with `width` columns. */
-GN_INLINE void eliminate_first_column(gn_crew crew, held_rows *rows, int k, int done, int count, int width) {
+/* Returns the pivot's old position. Finished rows take a multiplier of zero, which is cheaper than skipping them. */
+GN_INLINE int eliminate_column(gn_crew crew, held_rows *rows, int k, bool *is_singular) {
   const unsigned pivot = find_pivot(crew, rows, k);
   const int from = (int)(pivot >> LANE_BITS), lane = gn_warp_lane() - crew.rank + (int)(pivot % (1 << LANE_BITS));
   bool is_pivot[GN_TILE_ROOM];
   FOR_HELD_ROWS(r) is_pivot[r] = rows->position[r] == from;
-  const gn_number diagonal = share_pivot_row(rows, is_pivot, lane, 0);
+  const gn_number diagonal = share_pivot_row(rows, is_pivot, lane, k);
   const gn_divisor divisor = gn_divisor_of(diagonal);
-  if (rows->status == 0 && gn_magnitude(diagonal) == 0) rows->status = k + 1;
-  if ((unsigned)crew.rank == (unsigned)k % CREW_SIZE) rows->own_pivot = from + 1;
+  *is_singular = gn_magnitude(diagonal) == 0;
 
-  gn_number multipliers[GN_TILE_ROOM], finished[GN_TILE_ROOM];
+  gn_number multipliers[GN_TILE_ROOM];
   FOR_HELD_ROWS(r) {
     rows->position[r] = is_pivot[r] ? k : rows->position[r] == k ? from : rows->position[r];
-    multipliers[r] = rows->position[r] > k ? gn_divided(rows->at[r][0], divisor) : gn_constant(0);
-    finished[r] = rows->position[r] > k ? multipliers[r] : rows->at[r][0];
+    multipliers[r] = rows->position[r] > k ? gn_divided(rows->at[r][k], divisor) : gn_constant(0);
+    if (rows->position[r] > k) rows->at[r][k] = multipliers[r];
   }
   FOR_COLUMNS(j) {
-    if (j == 0 || j >= width) continue;
-    const gn_number shared = share_pivot_row(rows, is_pivot, lane, j),
-                    above = j <= width - count || j < width - done ? gn_negated(shared) : gn_constant(0);
-    FOR_HELD_ROWS(r) rows->at[r][j - 1] = gn_plus_product(rows->at[r][j], multipliers[r], above);
+    if (j <= k) continue;
+    const gn_number above = gn_negated(share_pivot_row(rows, is_pivot, lane, j));
+    FOR_HELD_ROWS(r) rows->at[r][j] = gn_plus_product(rows->at[r][j], multipliers[r], above);
   }
-  FOR_HELD_ROWS(r) rows->at[r][width - 1] = finished[r];
-}
-
-/* Where the rotations leave a column: each panel behind those after it, and behind the columns that are in none. */
-GN_INLINE int register_of(int column, int steps) {
-  const int first = column - column % gn_fixed_tile_rows,
-            end = first + gn_fixed_tile_rows < steps ? first + gn_fixed_tile_rows : steps;
-  return column >= steps ? column - steps : gn_fixed_columns - end + column - first;
+  return from;
 }
 
 /* An idle crew works on the same matrix as another, and stores nothing. */
 GN_INLINE gn_real factor_lu_in_registers(gn_crew crew, gn_task task) {
   const gn_matrix a = task.of[GN_C];
-  const int m = gn_fixed_rows, steps = m < gn_fixed_columns ? m : gn_fixed_columns, panel = gn_fixed_tile_rows;
+  const int m = gn_fixed_rows, steps = m < gn_fixed_columns ? m : gn_fixed_columns;
   held_rows rows;
-  rows.status = rows.own_pivot = 0;
   FOR_HELD_ROWS(r) {
     const int row = crew.rank + r * gn_fixed_crew_size;
     const bool is_there = (r + 1) * gn_fixed_crew_size <= m || row < m;
@@ -111,23 +97,23 @@ GN_INLINE gn_real factor_lu_in_registers(gn_crew crew, gn_task task) {
   }
   gn_crew_wait(crew);
 
+  unsigned singular_steps = 0;
+  int swaps[GN_TILE_ROOM] = {0}; /* dealt out like the rows */
   GN_UNROLLED
-  for (int first = 0; first < steps; first += panel) {
-    const int count = steps - first < panel ? steps - first : panel;
-#pragma GCC unroll 1
-    for (int k = first; k < first + count; k++) {
-      eliminate_first_column(crew, &rows, k, k - first, count, gn_fixed_columns - first);
-      const int turn = (int)((unsigned)k % CREW_SIZE);
-      if ((turn == gn_fixed_crew_size - 1 || k == steps - 1) && crew.rank <= turn && !crew.is_idle)
-        *gn_pivot_at(task.of[GN_PIVOTS], k - turn + crew.rank, 0) = rows.own_pivot;
-    }
+  for (int k = 0; k < steps; k++) {
+    bool is_singular;
+    const int from = eliminate_column(crew, &rows, k, &is_singular);
+    if (is_singular) singular_steps |= 1U << k;
+    if (crew.rank == k % gn_fixed_crew_size) swaps[k / gn_fixed_crew_size] = from;
   }
 
   FOR_HELD_ROWS(r) {
+    const int step = crew.rank + r * gn_fixed_crew_size;
+    if (step < steps && !crew.is_idle) *gn_pivot_at(task.of[GN_PIVOTS], step, 0) = swaps[r] + 1;
     if (rows.position[r] < 0 || crew.is_idle) continue;
-    FOR_COLUMNS(j) gn_put(a, rows.position[r], j, rows.at[r][register_of(j, steps)]);
+    FOR_COLUMNS(j) gn_put(a, rows.position[r], j, rows.at[r][j]);
   }
-  return (gn_real)rows.status;
+  return (gn_real)(singular_steps ? __builtin_ctz(singular_steps) + 1 : 0);
 }
 
 #endif

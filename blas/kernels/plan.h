@@ -11,7 +11,8 @@ typedef enum gn_form {
   GN_INTERLEAVED = 4,
   GN_GAPLESS = 8, /* so its strides follow from its shape, or if it is interleaved, from one of them */
   GN_BY_POINTERS = 16,
-  GN_CONJUGATED = 32
+  GN_CONJUGATED = 32,
+  GN_ALIGNED = 64 /* interleaved, and each element's run starts on a multiple of GN_WIDEST_MOVE bytes */
 } gn_form;
 
 typedef enum gn_trait {
@@ -39,12 +40,13 @@ typedef struct gn_team_plan {
 
 gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream);
 
-/* An operand's block in scratch, in the order that it has in memory. The distances are in elements. */
+/* An operand's block in scratch, in the order that it has in memory, interleaved if it is there. The distances are
+ * in elements. */
 typedef struct gn_staging {
-  int lines, length, line_pitch, matrix_pitch;
+  int lines, length, step, line_pitch, matrix_pitch, size;
 } gn_staging;
 
-enum { GN_BANK_BYTES = 128 };
+enum { GN_BANK_BYTES = 128, GN_WIDEST_MOVE = 16 };
 
 /* The lanes of a warp are in several crews, and read neighbouring lines or elements. An odd pitch spreads those over
  * consecutive banks, and the matrices fill the gaps between. */
@@ -59,12 +61,16 @@ GN_INLINE gn_staging gn_staging_of(gn_team_plan plan, gn_role role, int element_
             neighbours = plan.traits & GN_IN_REGISTERS ? plan.crew_size : banks / plan.crews;
   const int spread = neighbours < 1 || neighbours >= banks ? 1 : neighbours,
             line_pitch = plan.crew_size > 1 && length > 1 && neighbours > 1 ? length | 1 : length;
-  return (gn_staging){lines, length, line_pitch, (((lines * line_pitch + spread - 1) / spread) | 1) * spread};
+  const int padded = (((lines * line_pitch + spread - 1) / spread) | 1) * spread, count = plan.crews * plan.rounds;
+  if (plan.forms[role] & GN_INTERLEAVED && !(plan.traits & GN_IN_REGISTERS))
+    return (gn_staging){lines, length, count, line_pitch * count, 1, lines * line_pitch * count};
+  return (gn_staging){lines, length, 1, line_pitch, padded, padded * count};
 }
 
-GN_INLINE int gn_scratch_elements(gn_team_plan plan, gn_role role, int element_bytes) {
-  return plan.forms[role] & GN_STAGED ? plan.crews * plan.rounds * gn_staging_of(plan, role, element_bytes).matrix_pitch
-                                      : 0;
+/* Whole moves, so that the next piece is aligned too. */
+GN_INLINE int gn_scratch_moves(gn_team_plan plan, gn_role role, int element_bytes) {
+  const int bytes = plan.forms[role] & GN_STAGED ? gn_staging_of(plan, role, element_bytes).size * element_bytes : 0;
+  return (bytes + GN_WIDEST_MOVE - 1) / GN_WIDEST_MOVE;
 }
 
 #endif

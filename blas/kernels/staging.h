@@ -7,6 +7,10 @@
 
 enum { MOST_UNROLLED = 32 };
 
+typedef struct widest_move {
+  _Alignas(GN_WIDEST_MOVE) gn_scalar parts[GN_WIDEST_MOVE / sizeof(gn_scalar)];
+} widest_move;
+
 typedef struct share {
   gn_matrix first; /* the block of the batch's first matrix */
   gn_batch batch;
@@ -28,7 +32,7 @@ GN_INLINE share pinned(share of) {
   of.first.is_conjugated = of.form & GN_CONJUGATED;
   if (!(of.form & GN_BY_POINTERS)) of.batch.pointers = NULL;
   if (!(of.form & GN_GAPLESS)) return of;
-  const gn_index step = of.form & GN_INTERLEAVED ? given : bytes, line_step = step * of.staging.length;
+  const gn_index step = of.form & GN_INTERLEAVED ? (gn_index)(unsigned)given : bytes, line_step = step * of.staging.length;
   of.first.down = by_columns ? step : line_step;
   of.first.across = by_columns ? line_step : step;
   of.batch.stride = of.form & GN_INTERLEAVED ? bytes : line_step * of.staging.lines;
@@ -41,7 +45,7 @@ GN_INLINE gn_matrix matrix_of(share of, members own, int member) {
     m.data = gn_member_of(of.batch, m.data, own.first + member);
     return m;
   }
-  const gn_index step = sizeof(gn_number), line_step = step * of.staging.line_pitch;
+  const gn_index bytes = sizeof(gn_number), step = bytes * of.staging.step, line_step = bytes * of.staging.line_pitch;
   m.data = (char *)(of.scratch + member * of.staging.matrix_pitch);
   m.down = of.form & GN_BY_COLUMNS ? step : line_step;
   m.across = of.form & GN_BY_COLUMNS ? line_step : step;
@@ -56,65 +60,65 @@ GN_INLINE unsigned quotient(unsigned e, unsigned divisor, unsigned bound) {
   return (divisor & (divisor - 1)) == 0 || factor * bound >> 32 ? e / divisor : e * (unsigned)factor >> shift;
 }
 
-/* The whole team walks a batch whose matrices follow each other. In an interleaved one, each crew walks its own. */
-GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward, unsigned rank, gn_team_plan plan,
-                              unsigned longest) {
+GN_INLINE void move_one(gn_element_type *staged, char *stored, bool is_inward, bool is_wide) {
+  if (is_wide && is_inward)
+    gn_scratch_fetch((widest_move *)staged, (const widest_move *)stored);
+  else if (is_wide)
+    *(widest_move *)stored = *(widest_move *)staged;
+  else if (is_inward)
+    gn_scratch_fetch(staged, (const gn_element_type *)stored);
+  else
+    *(gn_element_type *)stored = *staged;
+}
+
+/* The whole team walks a batch whose matrices follow each other. In an interleaved one, a few lanes walk each matrix,
+ * or as many matrices as one move holds. Within a burst, all addresses are constant distances apart. */
+GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward, unsigned rank, gn_team_plan plan, bool is_full) {
   const bool by_columns = of.form & GN_BY_COLUMNS, is_interleaved = of.form & GN_INTERLEAVED;
   const gn_matrix lines = by_columns ? gn_transposed(of.first) : of.first;
   const int wanted = by_columns ? gn_region_transposed(region) : region;
-  const unsigned length = (unsigned)of.staging.length, each = length * (unsigned)of.staging.lines,
-                 crews = (unsigned)plan.crews;
-  const unsigned line_gap = (unsigned)of.staging.line_pitch - length,
-                 matrix_gap = (unsigned)(of.staging.matrix_pitch - of.staging.lines * of.staging.line_pitch);
-  const unsigned walkers = (unsigned)plan.lanes / (is_interleaved ? crews : 1),
-                 walker = is_interleaved ? rank / crews : rank;
-  const unsigned most = is_interleaved ? each : each * crews * (unsigned)plan.rounds,
-                 steps = (most + walkers - 1) / walkers;
-  const int passes = is_interleaved ? plan.rounds : 1;
+  const gn_staging staging = of.staging;
+  const unsigned length = (unsigned)staging.length, each = length * (unsigned)staging.lines, capacity = (unsigned)(plan.crews * plan.rounds);
+  const unsigned line_gap = (unsigned)(staging.line_pitch - staging.length * staging.step), matrix_gap = (unsigned)(staging.matrix_pitch - staging.lines * staging.line_pitch);
 
-  const unsigned bursts = (steps + longest - 1) / longest, burst = (steps + bursts - 1) / bursts;
+  const unsigned per_move = GN_WIDEST_MOVE / sizeof(gn_number);
+  const bool is_wide = is_full && of.form & GN_ALIGNED && staging.matrix_pitch == 1 && capacity % per_move == 0;
+  const unsigned abreast = !is_interleaved ? 1 : is_wide ? capacity / per_move : capacity, walkers = (unsigned)plan.lanes / abreast;
+  /* Finding a place in a triangle is dear, so a lane then moves that place of every matrix. */
+  const unsigned copies = is_full && !is_interleaved && wanted != GN_WHOLE && each >= walkers ? capacity : 1;
+  const unsigned first = rank % abreast * (is_wide ? per_move : 1), most = is_interleaved || copies > 1 ? each : each * capacity;
+  const unsigned steps = (most + walkers - 1) / walkers, bursts = is_full ? (steps * copies + MOST_UNROLLED - 1) / MOST_UNROLLED : steps, burst = (steps + bursts - 1) / bursts;
+  if (!is_full && first >= (unsigned)own.count) return;
 #pragma GCC unroll 1
-  for (unsigned turn = 0; turn < (unsigned)passes * bursts; turn++) {
-    const int first = is_interleaved ? (int)(turn / bursts * crews + rank % crews) : 0;
-    if (first >= own.count) return;
-    const unsigned earlier = turn % bursts * burst * walkers, origin = walker + earlier;
-    const int left = (int)each * (is_interleaved ? 1 : own.count) - (int)origin;
+  for (unsigned turn = 0; turn < bursts; turn++) {
+    const unsigned origin = rank / abreast + turn * burst * walkers;
+    const int left = (int)(is_full || is_interleaved ? most : each * (unsigned)own.count) - (int)origin;
     char *const start = gn_member_of(of.batch, lines.data, own.first + first) + origin * lines.across;
-    gn_element_type *const scratch = of.scratch + ((unsigned)(first * of.staging.matrix_pitch) + origin);
+    gn_element_type *const scratch = of.scratch + (first * (unsigned)staging.matrix_pitch + origin * (unsigned)staging.step);
     GN_UNROLLED
     for (unsigned step = 0; step < burst; step++) {
       const unsigned done = step * walkers, e = origin + done, member = most > each ? quotient(e, each, most) : 0;
-      const unsigned all_lines = quotient(e, length, most), line = all_lines - member * (unsigned)of.staging.lines,
-                     place = e - all_lines * length;
-      const bool is_there = (int)done < left || ((most == each || own.count == plan.crews * plan.rounds) &&
-                                                 ((bursts - 1) * burst + step + 1) * walkers <= most);
-      const bool is_wanted = wanted == GN_WHOLE || wanted & (place < line    ? GN_BELOW
-                                                             : place == line ? GN_DIAGONAL
-                                                                             : GN_ABOVE);
-      const bool is_inside = (lines.rows == of.staging.lines || line < (unsigned)lines.rows) &&
-                             (lines.columns == length || place < (unsigned)lines.columns);
-      gn_element_type *const staged = scratch + (all_lines * line_gap + member * matrix_gap) + done;
+      const unsigned all_lines = quotient(e, length, most), line = all_lines - member * (unsigned)staging.lines, place = e - all_lines * length;
+      const bool is_there = (int)done < left || (is_full && ((bursts - 1) * burst + step + 1) * walkers <= most);
+      const bool is_wanted = wanted == GN_WHOLE || wanted & (place < line ? GN_BELOW : place == line ? GN_DIAGONAL : GN_ABOVE);
+      const bool is_inside = (lines.rows == staging.lines || line < (unsigned)lines.rows) && (lines.columns == length || place < (unsigned)lines.columns);
       if (!(is_there & is_wanted & is_inside)) continue;
-
-      char *const stored = of.form & GN_GAPLESS
-                               ? start + done * lines.across
-                               : gn_member_of(of.batch, gn_address_of(lines, line, place), own.first + first + member);
-      if (is_inward)
-        gn_scratch_fetch(staged, (const gn_element_type *)stored);
-      else
-        *(gn_element_type *)stored = *staged;
+      gn_element_type *const staged = scratch + (all_lines * line_gap + member * matrix_gap) + done * (unsigned)staging.step;
+      GN_UNROLLED
+      for (unsigned copy = 0; copy < copies; copy++)
+        move_one(staged + copy * (unsigned)staging.matrix_pitch,
+                 of.form & GN_GAPLESS ? start + done * lines.across + copy * of.batch.stride : gn_member_of(of.batch, gn_address_of(lines, line, place), own.first + first + member + copy), is_inward, is_wide);
     }
   }
 }
 
 /* Only the last team can be short of matrices. Sparing the others its tests halves their instructions. */
 GN_INLINE void move(share of, members own, int region, bool is_inward, unsigned rank, gn_team_plan plan) {
-  const int capacity = plan.crews * plan.rounds;
   if (!(of.form & GN_STAGED) || !region) return;
-  if (own.count == capacity)
-    move_in_bursts(of, (members){own.first, capacity}, region, is_inward, rank, plan, MOST_UNROLLED);
+  if (own.count == plan.crews * plan.rounds)
+    move_in_bursts(of, own, region, is_inward, rank, plan, true);
   else
-    move_in_bursts(of, own, region, is_inward, rank, plan, 1);
+    move_in_bursts(of, own, region, is_inward, rank, plan, false);
 }
 
 #endif

@@ -1,11 +1,14 @@
 /* The kernel for matrices: a team brings a block of several of them into scratch, its crews work on one each, and it
  * writes the results back. Operands that the plan does not stage are used where they are. */
+#include "blas/kernels/plan.h"
+
 #ifdef GN_DEVICE
 /* Helpers read these clauses by their own names. Through parameters, the compiler would first unroll all that they
  * might need, which takes it twenty times as long. */
-extern const int gn_fixed_operation, gn_fixed_traits, gn_fixed_rows, gn_fixed_columns, gn_fixed_crew_size,
+extern const int gn_fixed_operation, gn_fixed_traits, gn_fixed_rows, gn_fixed_columns, gn_fixed_depth, gn_fixed_crew_size,
     gn_fixed_tile_rows, gn_fixed_tile_columns;
 #define KNOWN_OPERATION(task) gn_fixed_operation
+#define GN_KNOWN_DEPTH (gn_fixed_traits & GN_SPLITS_DEPTH || gn_fixed_depth > 64 ? 0 : gn_fixed_depth)
 #define GN_MAX_TILE (gn_fixed_tile_rows > gn_fixed_tile_columns ? gn_fixed_tile_rows : gn_fixed_tile_columns)
 #endif
 
@@ -40,7 +43,7 @@ GN_INLINE share share_of(gn_team team, const gn_blas_job *job, gn_team_plan plan
   of = pinned(of);
   of.first = gn_submatrix(of.first, row, column, rows, columns);
   if (of.form & GN_STAGED)
-    of.scratch = gn_team_scratch(team, gn_element_type, gn_scratch_elements(plan, role, sizeof(gn_number)));
+    of.scratch = (gn_element_type *)gn_team_scratch(team, widest_move, gn_scratch_moves(plan, role, sizeof(gn_number)));
   return of;
 }
 
@@ -165,7 +168,7 @@ gn_status GN_TYPED(gn_run_teams)(const gn_blas_job *job, const gn_team_plan *pla
   if (plan->traits & GN_SPLITS_COLUMNS) league *= gn_divide_up(c.columns, plan->columns);
   size_t bytes = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
-    bytes += (size_t)gn_scratch_elements(*plan, role, sizeof(gn_number)) * sizeof(gn_number);
+    bytes += (size_t)gn_scratch_moves(*plan, role, sizeof(gn_number)) * GN_WIDEST_MOVE;
   const gn_team_policy teams = gn_teams(league, .team_size = plan->lanes / plan->vector_length,
                                         .vector_length = plan->vector_length, .scratch_bytes = bytes, .stream = stream);
   return gn_blas(teams, *job, plan->operation, plan->traits, plan->forms[GN_A], plan->forms[GN_B], plan->forms[GN_C],

@@ -12,7 +12,8 @@
 #include "runtime/streams.h"
 
 /* The least sizes at which a vendor beats the native kernels; and the same if operands must be copied first. */
-enum { GPU_PRODUCT_FROM = 48, GPU_TRIANGLE_FROM = 192, CPU_FROM = 256, COPYING_FROM = 256 };
+enum { GPU_PRODUCT_FROM = 96, GPU_TRIANGLE_FROM = 192, CPU_FROM = 256, COPYING_FROM = 256 };
+enum { TENSOR_CORES_FROM = 48, TENSOR_CORE_SIDE = 16 }; /* they multiply doubles, where the sizes suit them */
 
 static GN_RANGE_KERNEL(gn_list_pointers, member, value(char **, pointers), value(char *, first),
                        value(gn_index, stride)) {
@@ -136,11 +137,13 @@ static gn_status run_through_copies(gn_vendor *vendor, gn_blas_job job, const gn
 static bool is_large(gn_blas_job job, bool is_on_gpu) {
   const gn_matrix a = job.task.of[GN_A], c = job.task.of[GN_C];
   const gn_index least = gn_index_min(a.columns, gn_index_min(c.rows, c.columns));
-  if (job.task.operation == GN_ADD || least < GPU_PRODUCT_FROM) return false;
+  if (job.task.operation == GN_ADD || least < TENSOR_CORES_FROM) return false;
   orient(&job);
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job.task, role) && !suits_vendors(&job, role) && least < COPYING_FROM) return false;
-  return least >= (!is_on_gpu ? CPU_FROM : job.task.operation == GN_MULTIPLY ? GPU_PRODUCT_FROM : GPU_TRIANGLE_FROM);
+  if (!is_on_gpu || job.task.operation != GN_MULTIPLY) return least >= (is_on_gpu ? GPU_TRIANGLE_FROM : CPU_FROM);
+  const bool is_double = job.element == GN_DOUBLE || job.element == GN_COMPLEX_DOUBLE;
+  return least >= GPU_PRODUCT_FROM || (is_double && (c.rows | c.columns) % TENSOR_CORE_SIDE == 0);
 }
 
 /* NULL if it is not installed, which is no error. */

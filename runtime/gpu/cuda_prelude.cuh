@@ -52,16 +52,16 @@ unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned lon
 }
 
 #if __CUDA_ARCH__ >= 800
-template <int bytes>
-GN_TARGET void gn_copy_later(void *to, const void *from) {
-  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((unsigned)__cvta_generic_to_shared(to)),
-               "l"(__cvta_generic_to_global(from)), "n"(bytes)
-               : "memory");
-}
+#define GN_COPY_LATER(cache, size)                                                                               \
+  asm volatile("cp.async." cache ".shared.global [%0], [%1], " #size ";" ::"r"((unsigned)__cvta_generic_to_shared(to)), \
+               "l"(__cvta_generic_to_global(from))                                                                   \
+               : "memory")
 
 GN_TARGET void gn_target_fetch(void *to, const void *from, unsigned long bytes) {
   if (bytes < 4 || !__isShared(to) || !__isGlobal(from)) return gn_copy_aligned(to, from, bytes);
-  bytes == 4 ? gn_copy_later<4>(to, from) : bytes == 8 ? gn_copy_later<8>(to, from) : gn_copy_later<16>(to, from);
+  if (bytes == 4) GN_COPY_LATER("ca", 4);
+  if (bytes == 8) GN_COPY_LATER("ca", 8);
+  if (bytes == 16) GN_COPY_LATER("cg", 16); // only this size can pass the first cache by
 }
 GN_TARGET void gn_target_await_fetches() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 #else

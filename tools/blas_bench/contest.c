@@ -5,7 +5,7 @@
 #include <time.h>
 
 enum { LEAST_SAMPLES = 5, MOST_SAMPLES = 2001, COMPARED_MATRICES = 2000, COMPACT_BYTES = 64 };
-static const double SAMPLING_SECONDS = 0.003;
+static const double SAMPLING_SECONDS = 0.02;
 
 static bool repeats = true;
 void time_only_once(void) { repeats = false; }
@@ -101,7 +101,8 @@ contest set_up(workload of) {
                              : is_product ? of.k
                                           : of.n;
   const gn_index b_rows = is_product ? of.k : of.routine == GN_OMATADD ? of.m : 0, bytes = element_bytes(of.element);
-  if (!of.count) of.count = gn_divide_up(of.bytes / bytes / (a_rows * a_columns + (b_rows + of.m) * of.n), 16) * 16;
+  const gn_index multiple = gn_backend_is_gpu() ? 32 : 8; /* as .padded would align an interleaved batch */
+  if (!of.count) of.count = gn_divide_up(of.bytes / bytes / (a_rows * a_columns + (b_rows + of.m) * of.n), multiple) * multiple;
   contest made = {.of = of};
   made.a = of.is_transposed ? make_batch(&made, a_columns, a_rows, 0, is_triangle)
                             : make_batch(&made, a_rows, a_columns, 0, is_triangle);

@@ -34,7 +34,6 @@ GN_INLINE void gn_swap_rows(gn_crew crew, gn_matrix a, int one, int other, int l
 /* Brings the largest element at or below the diagonal onto it. Every member finds it for itself. */
 GN_INLINE void gn_pivot(gn_crew crew, gn_matrix a, gn_matrix pivots, int k) {
   gn_real largest = gn_magnitude(gn_get(a, k, k)), offset = gn_splat(0), distance = offset;
-  GN_PRAGMA(GCC unroll GN_DEPTH_AT_ONCE)
   for (int i = k + 1; i < (int)a.rows; i++) {
     const gn_real magnitude = gn_magnitude(gn_get(a, i, k));
     distance += 1;

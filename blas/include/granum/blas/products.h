@@ -5,18 +5,24 @@ typedef struct {
   gn_number at[GN_TILE_ROOM][GN_TILE_ROOM];
 } gn_registers;
 
+GN_INLINE void gn_add_term(gn_registers *sums, gn_matrix a, gn_lines rows, gn_matrix b, gn_lines columns, int k) {
+  gn_number right[GN_TILE_ROOM];
+  GN_IN_TILE(s, columns.count) right[s] = gn_get(b, k, gn_line_at(columns, s));
+  GN_IN_TILE(r, rows.count) {
+    const gn_number left = gn_get(a, gn_line_at(rows, r), k);
+    GN_IN_TILE(s, columns.count) sums->at[r][s] = gn_plus_product(sums->at[r][s], left, right[s]);
+  }
+}
+
 /* Some rows of a times some columns of b, over the first `depth` terms. */
 GN_INLINE void gn_accumulate(gn_registers *sums, gn_matrix a, gn_lines rows, gn_matrix b, gn_lines columns, int depth) {
-  GN_IN_TILE(r, GN_MAX_TILE)
-    GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
-  GN_PRAGMA(GCC unroll GN_DEPTH_AT_ONCE)
-  for (int k = 0; k < depth; k++) {
-    gn_number right[GN_TILE_ROOM];
-    GN_IN_TILE(s, columns.count) right[s] = gn_get(b, k, gn_line_at(columns, s));
-    GN_IN_TILE(r, rows.count) {
-      const gn_number left = gn_get(a, gn_line_at(rows, r), k);
-      GN_IN_TILE(s, columns.count) sums->at[r][s] = gn_plus_product(sums->at[r][s], left, right[s]);
-    }
+  GN_IN_TILE(r, GN_MAX_TILE) GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
+  if (GN_KNOWN_DEPTH) {
+    GN_UNROLLED
+    for (int k = 0; k < GN_KNOWN_DEPTH; k++) gn_add_term(sums, a, rows, b, columns, k);
+  } else {
+    GN_FOUR_AT_ONCE
+    for (int k = 0; k < depth; k++) gn_add_term(sums, a, rows, b, columns, k);
   }
 }
 

@@ -11,12 +11,17 @@
 #endif
 enum { GN_TILE_ROOM = 8 };
 
+/* The number of terms in every product, if the includer knows it. */
+#ifndef GN_KNOWN_DEPTH
+#define GN_KNOWN_DEPTH 0
+#endif
+
 #ifdef GN_DEVICE
-#define GN_DEPTH_AT_ONCE 4
 #define GN_UNROLLED _Pragma("unroll") /* NVRTC leaves a loop rolled if it is given a count above the loop's own */
+#define GN_FOUR_AT_ONCE _Pragma("unroll 4")
 #else
-#define GN_DEPTH_AT_ONCE 1
 #define GN_UNROLLED _Pragma("GCC unroll 8")
+#define GN_FOUR_AT_ONCE
 #endif
 
 #define GN_IN_TILE(k, count)            \

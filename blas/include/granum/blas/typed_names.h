@@ -19,6 +19,7 @@
 #define gn_absolute GN_TYPED(gn_absolute)
 #define gn_accumulate GN_TYPED(gn_accumulate)
 #define gn_add GN_TYPED(gn_add)
+#define gn_add_term GN_TYPED(gn_add_term)
 #define gn_as_element GN_TYPED(gn_as_element)
 #define gn_as_lower GN_TYPED(gn_as_lower)
 #define gn_begin_step GN_TYPED(gn_begin_step)
