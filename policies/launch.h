@@ -35,6 +35,7 @@ struct gn_launch {
 
   bool first_strides_are_one, last_strides_are_one;
   gn_layout order; /* of the first view that has one */
+  size_t widest_element; /* of any view */
 
   int result_count, footprint_count; /* footprints past the maximum are counted but not kept */
   size_t row_bytes, copy_bytes;      /* for each thread; and on a GPU, for each block */

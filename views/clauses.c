@@ -20,6 +20,7 @@ gn_status gn_prepare_view(gn_launch *launch, const gn_clause *clause) {
     return gn_fail(GN_ERROR_ARGUMENT, "the view passed as %s %s", clause->name, gn_last_error());
 
   const int last = clause->rank - 1;
+  if (clause->bytes > launch->widest_element) launch->widest_element = clause->bytes;
   launch->first_strides_are_one &= shape.stride[0] == 1;
   launch->last_strides_are_one &= shape.stride[last] == 1;
   if (!launch->order && last > 0) {

@@ -10,7 +10,7 @@
 #include "blas/job.h"
 #include "blas/perform.h"
 
-enum { PARTS = 1 + GN_BLAS_IS_COMPLEX, ELEMENT_BYTES = PARTS * sizeof(gn_scalar), ELEMENTS_AHEAD = 8 };
+enum { PARTS = 1 + GN_BLAS_IS_COMPLEX, ELEMENT_BYTES = PARTS * sizeof(gn_scalar), ELEMENTS_AHEAD = 8, BYTES_AHEAD = 4 << 10, CACHED_BYTES = 1 << 20 };
 
 /* Up to a vector's worth of neighbouring scalars, in each matrix of a pack. */
 typedef struct run {
@@ -28,6 +28,7 @@ typedef struct packing {
   int pitch, vectors;  /* of a line in elements, and of a whole pack */
   const run *runs;     /* NULL unless the lines have no gaps */
   int run_count;
+  gn_index ahead; /* bytes to the matrices to ask for, or 0 if the batch is likely to be in the cache */
 } packing;
 
 typedef struct span {
@@ -72,6 +73,7 @@ static packing plan_packing(const gn_blas_job *job, gn_role role) {
                  .is_interleaved = job->batches[role].stride == ELEMENT_BYTES};
   /* Lines of a power of two would share a few sets of the cache. */
   how.pitch = (int)how.lines.columns + (how.lines.columns % 16 == 0);
+  if (job->count * gn_distance(how.batch.stride) > CACHED_BYTES) how.ahead = gn_divide_up(BYTES_AHEAD, gn_lanes * gn_distance(how.batch.stride)) * gn_lanes * how.batch.stride;
   how.vectors = (int)how.lines.rows * how.pitch * PARTS + gn_lanes;
   return how;
 }
@@ -83,16 +85,17 @@ GN_INLINE gn_matrix packed_matrix(const packing *how, gn_real *pack) {
   return how->is_turned ? gn_transposed(lines) : lines;
 }
 
-GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_real *pack, bool is_inward) {
+/* On the way in, it asks for the same runs of the matrices `ahead` bytes on. */
+GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_index ahead, gn_real *pack, bool is_inward) {
   for (const run *next = how->runs, *end = next + how->run_count; next < end; next++) {
     const run own = *next;
-    gn_real square[gn_lanes];
-    FOR_LANES(lane)
-      square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : pack[own.place + lane];
+    gn_real square[gn_lanes], *const packed = pack + own.place;
+    FOR_LANES(lane) square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : packed[lane];
+    FOR_LANES(lane) if (is_inward && ahead) __builtin_prefetch(matrices[lane] + own.offset + ahead, 0, 2);
     transpose_square(square);
     FOR_LANES(lane) {
       if (is_inward)
-        pack[own.place + lane] = square[lane];
+        packed[lane] = square[lane];
       else
         store_lanes(matrices[lane] + own.offset, own.mask, square[lane]);
     }
@@ -140,14 +143,20 @@ GN_INLINE void move_interleaved(const packing *how, gn_index first, int packs, g
 }
 
 GN_INLINE void move_packs(const packing *how, gn_index first, int count, gn_real *pack, bool is_inward) {
-  const int whole = how->is_interleaved ? count / gn_lanes : 0;
-  if (whole) move_interleaved(how, first, whole, pack, is_inward);
-  for (int p = whole; p * gn_lanes < count; p++) {
-    char *matrices[gn_lanes];
-    FOR_LANES(lane)
+  const gn_index stride = how->batch.stride;
+  int p = how->is_interleaved || (how->runs && !how->batch.pointers) ? count / gn_lanes : 0;
+  char *matrices[gn_lanes];
+  if (p && how->is_interleaved) move_interleaved(how, first, p, pack, is_inward);
+  for (gn_index whole = 0; whole < p && !how->is_interleaved; whole++) {
+    char *spaced[gn_lanes];
+    FOR_LANES(lane) spaced[lane] = how->lines.data + (first + whole * gn_lanes + lane) * stride;
+    move_runs(how, spaced, how->ahead, pack + whole * how->vectors, is_inward);
+  }
+  for (; p * gn_lanes < count; p++) {
+    for (int lane = 0; lane < gn_lanes; lane++)
       matrices[lane] = gn_member_of(how->batch, how->lines.data, first + gn_index_min(p * gn_lanes + lane, count - 1));
     if (how->runs)
-      move_runs(how, matrices, pack + (gn_index)p * how->vectors, is_inward);
+      move_runs(how, matrices, 0, pack + (gn_index)p * how->vectors, is_inward);
     else
       move_scalars(how, matrices, pack + (gn_index)p * how->vectors, is_inward);
   }

@@ -7,7 +7,15 @@
 #include "blas/cpu/cpu.h"
 #include "runtime/errors.h"
 
-enum { MOST_DIRECT_VECTORS = 256, GROUP_BYTES = 768 << 10, INTERLEAVED_RUN_BYTES = 1024, VECTORS_PER_TEAM = 1 << 15 };
+enum {
+  NEAR_BYTES = 8 << 10,    /* small packs move several at once, within the first cache */
+  GROUP_BYTES = 768 << 10, /* and interleaved ones within the second */
+  INTERLEAVED_RUN_BYTES = 1024,
+  VECTORS_PER_TEAM = 1 << 15,
+  FEW_STREAMS = 12,
+  SOME_STREAMS = 128,
+  CACHE_WAY_BYTES = 4096
+};
 
 typedef struct pack_plan {
   const gn_blas_job *job;
@@ -21,41 +29,54 @@ typedef struct aligned_vector {
   _Alignas(VECTOR_BYTES) char bytes[VECTOR_BYTES];
 } aligned_vector;
 
-GN_INLINE void work_on_pack(const gn_blas_job *job, gn_task *task, gn_index first, int count) {
-  const gn_batch pivots = job->batches[GN_PIVOTS];
-  task->of[GN_PIVOTS].data = gn_member_of(pivots, job->task.of[GN_PIVOTS].data, first);
-  task->of[GN_PIVOTS].columns = count;
-  task->of[GN_PIVOTS].across = pivots.stride;
-  const gn_real status = perform(gn_known_crew((gn_crew){0}), *task);
-  for (int lane = 0; lane < count && job->results; lane++)
-    *(int *)(job->results + (first + lane) * job->results_stride) = (int)status[lane];
+typedef int lane_ints __attribute__((vector_size(GN_BLAS_LANES * sizeof(int)), aligned(sizeof(int))));
+
+GN_INLINE void store_statuses(const gn_blas_job *job, gn_index first, int count, gn_real statuses) {
+  const lane_ints ints = __builtin_convertvector(statuses, lane_ints);
+  if (count == gn_lanes && job->results_stride == sizeof(int))
+    ((lane_ints *)((int *)job->results + first))[0] = ints;
+  else
+    for (int lane = 0; lane < count; lane++) *(int *)(job->results + (first + lane) * job->results_stride) = ints[lane];
 }
 
-static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index begin, gn_index end,
-                                                   gn_real *scratch) {
+/* The `count` matrices from `first` on. `pattern` has the first pack's operands, and the next are `steps` further. */
+static __attribute__((noinline)) void work_on_packs(const gn_blas_job *job, const gn_task *pattern, const gn_index *steps, gn_index first, gn_index count) {
+  gn_task task = *pattern;
+  task.of[GN_PIVOTS].across = job->batches[GN_PIVOTS].stride;
+  for (const gn_index end = first + count; first < end; first += gn_lanes) {
+    const int lanes = (int)gn_index_min(gn_lanes, end - first);
+    task.of[GN_PIVOTS].data = pattern->of[GN_PIVOTS].data + first * task.of[GN_PIVOTS].across;
+    task.of[GN_PIVOTS].columns = lanes;
+    const gn_real statuses = perform(gn_known_crew((gn_crew){0}), task);
+    if (job->results) store_statuses(job, first, lanes, statuses);
+    task.of[GN_A].data += steps[GN_A];
+    task.of[GN_B].data += steps[GN_B];
+    task.of[GN_C].data += steps[GN_C];
+  }
+}
+
+static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index first, gn_index end, gn_real *scratch) {
   const gn_blas_job *job = plan->job;
   gn_task task = job->task;
-  gn_real *packs[GN_C + 1];
+  gn_index steps[] = {VECTOR_BYTES, VECTOR_BYTES, VECTOR_BYTES};
+  if (plan->is_direct) {
+    const gn_index count = (end - first) / gn_lanes * gn_lanes;
+    for (int role = GN_A; role <= GN_C; role++) task.of[role].data += first * ELEMENT_BYTES;
+    work_on_packs(job, &task, steps, first, count);
+    first += count;
+  }
+
   for (int role = GN_A; role <= GN_C; role++) {
-    packs[role] = scratch;
+    task.of[role] = packed_matrix(&plan->of[role], scratch);
+    steps[role] = (gn_index)plan->of[role].vectors * VECTOR_BYTES;
     scratch += (gn_index)plan->of[role].vectors * (plan->group / gn_lanes);
   }
-  for (gn_index first = begin; first < end; first += plan->group) {
+  for (; first < end; first += plan->group) {
     const int count = (int)gn_index_min(plan->group, end - first);
-    const bool is_direct = plan->is_direct && count == plan->group;
-    for (int role = GN_A; role <= GN_C && !is_direct; role++)
-      if (plan->of[role].is_read) load_packs(&plan->of[role], first, count, packs[role]);
-    for (int done = 0; done < count; done += gn_lanes) {
-      for (int role = GN_A; role <= GN_C; role++) {
-        const packing *how = &plan->of[role];
-        if (is_direct)
-          task.of[role].data = job->task.of[role].data + (first + done) * ELEMENT_BYTES;
-        else if (how->region)
-          task.of[role] = packed_matrix(how, packs[role] + (gn_index)(done / gn_lanes) * how->vectors);
-      }
-      work_on_pack(job, &task, first + done, (int)gn_index_min(gn_lanes, count - done));
-    }
-    if (!is_direct) store_packs(&plan->of[GN_C], first, count, packs[GN_C]);
+    for (int role = GN_A; role <= GN_C; role++)
+      if (plan->of[role].is_read) load_packs(&plan->of[role], first, count, (gn_real *)task.of[role].data);
+    work_on_packs(job, &task, steps, first, count);
+    store_packs(&plan->of[GN_C], first, count, (gn_real *)task.of[GN_C].data);
   }
 }
 
@@ -63,6 +84,15 @@ static GN_TEAM_KERNEL(gn_blas_packs, team, host_only(), value(const pack_plan *,
   const gn_index first = team.league_rank * plan->per_team;
   run_matrices(plan, first, gn_index_min(first + plan->per_team, plan->job->count),
                (gn_real *)gn_team_scratch(team, aligned_vector, vectors));
+}
+
+/* Each element of an interleaved batch is a stream. The processor follows only some through memory, and only a few if
+ * they all fall in the same sets of its cache. */
+static bool suits_the_cache(const pack_plan *plan) {
+  gn_index streams = 0;
+  for (const packing *how = plan->of; how <= &plan->of[GN_C]; how++) streams += how->lines.rows * how->lines.columns;
+  if (streams <= FEW_STREAMS) return true;
+  return plan->of[GN_C].lines.across % CACHE_WAY_BYTES != 0 && (streams <= SOME_STREAMS || streams * plan->job->count * ELEMENT_BYTES <= CACHED_BYTES);
 }
 
 gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stream) {
@@ -76,10 +106,8 @@ gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stre
     plan.is_direct &= how->is_interleaved || !how->region;
     if (how->is_interleaved) packs = INTERLEAVED_RUN_BYTES / VECTOR_BYTES;
   }
-  plan.is_direct &= vectors <= MOST_DIRECT_VECTORS;
-  packs = plan.is_direct ? 1
-                         : gn_items_per_team(gn_divide_up(job->count, gn_lanes),
-                                             gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors));
+  plan.is_direct = plan.is_direct && suits_the_cache(&plan);
+  packs = gn_items_per_team(gn_divide_up(job->count, gn_lanes), gn_index_max(NEAR_BYTES / VECTOR_BYTES / vectors, gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors)));
   plan.group = (int)packs * gn_lanes;
   plan.per_team =
       plan.group * gn_items_per_team(gn_divide_up(job->count, plan.group), VECTORS_PER_TEAM / vectors / packs);

@@ -10,114 +10,146 @@ enum {
   MOST_SUMS = VECTOR_REGISTERS * 3 / 4,
   MOST_ROWS = 8,
   BLOCK = 128,           /* a team's share of a large c, and how deep it goes at once */
-  GROUP_BYTES = 8 << 10, /* matrices take each tile together, so that choosing its code is paid for once */
-  TEAM_BYTES = 1 << 20,
-  CACHE_LINE = 64
+  GROUP_BYTES = 16 << 10, /* matrices take each kind of tile together, so that choosing its code is paid for once */
+  BYTES_AHEAD = 4 << 10,
+  TEAM_BYTES = 1 << 20
 };
 
-typedef struct tile {
-  gn_index first, end; /* of the batch */
-  gn_index row, column, start, depth;
+/* A column of equal tiles, in each of several matrices. */
+typedef struct strip {
+  const char *a, *b;
+  char *c;
+  gn_index a_down, a_across, b_down, c_down, a_stride, b_stride, c_stride;
+  gn_index members, tiles, depth, members_ahead;
   lane_mask last_lanes;
   gn_scalar alpha, beta;
-} tile;
+} strip;
 
-GN_INLINE void multiply_tile(const gn_blas_job *job, const tile *at, const int rows, const int vectors) {
-  const gn_matrix *of = job->task.of;
-  const gn_index a_down = of[GN_A].down, a_across = of[GN_A].across, b_down = of[GN_B].down, c_down = of[GN_C].down,
-                 depth = at->depth;
-  const gn_batch a_batch = job->batches[GN_A], b_batch = job->batches[GN_B], c_batch = job->batches[GN_C];
-  char *const first_a = gn_address_of(of[GN_A], at->row, at->start),
-              *const first_b = gn_address_of(of[GN_B], at->start, at->column),
-              *const first_c = gn_address_of(of[GN_C], at->row, at->column);
-  const gn_scalar alpha = at->alpha, beta = at->beta;
-  const lane_mask last_lanes = at->last_lanes;
 #define FOR_ROWS _Pragma("GCC unroll 8") for (int r = 0; r < rows; r++)
 #define FOR_VECTORS _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
-#define LOAD(line) \
-  (v < vectors - 1 ? ((const gn_real *)(line))[v] : load_lanes((const gn_real *)(line) + v, last_lanes))
-  for (gn_index member = at->first, end = at->end; member < end; member++) {
-    const char *a = gn_member_of(a_batch, first_a, member), *b = gn_member_of(b_batch, first_b, member);
-    char *const c = gn_member_of(c_batch, first_c, member);
-    gn_real sums[MOST_ROWS][MOST_VECTORS], right[MOST_VECTORS];
-    FOR_ROWS FOR_VECTORS sums[r][v] = gn_splat(0);
-    gn_index k = depth;
-    do {
-      FOR_VECTORS right[v] = LOAD(b);
-      FOR_ROWS FOR_VECTORS sums[r][v] += *(const gn_scalar *)(a + r * a_down) * right[v];
-      a += a_across;
-      b += b_down;
-    } while (--k);
-    if (alpha != 1) FOR_ROWS FOR_VECTORS sums[r][v] *= alpha;
-    if (beta != 0) FOR_ROWS FOR_VECTORS sums[r][v] += beta * LOAD(c + r * c_down);
-    FOR_ROWS FOR_VECTORS {
-      if (v < vectors - 1)
-        ((gn_real *)(c + r * c_down))[v] = sums[r][v];
-      else
-        store_lanes((gn_real *)(c + r * c_down) + v, last_lanes, sums[r][v]);
+#define LOAD(line) (v < vectors - 1 ? ((const gn_real *)(line))[v] : load_lanes((const gn_real *)(line) + v, last_lanes))
+
+/* Keeps the compiler from working out each row's address in advance, which takes more registers than there are. */
+#define STEP(pointer, bytes) __asm__("" : "=r"(pointer) : "0"((pointer) + (bytes)))
+
+/* While it works on one matrix, it asks for the same parts of a later one. */
+GN_INLINE void multiply_tile(const strip *of, const char *a, const char *b, char *c, const int rows, const int vectors) {
+  const lane_mask last_lanes = of->last_lanes;
+  const gn_index a_down = of->a_down, a_across = of->a_across, b_down = of->b_down, c_down = of->c_down;
+  const gn_index b_ahead = of->members_ahead * of->b_stride, c_ahead = of->members_ahead * of->c_stride;
+  const char *later_a = a + of->members_ahead * of->a_stride, *lower_a = a + MOST_ROWS / 2 * a_down;
+  gn_real sums[MOST_ROWS][MOST_VECTORS], right[MOST_VECTORS];
+  FOR_ROWS FOR_VECTORS sums[r][v] = gn_splat(0);
+  gn_index k = of->depth;
+  do {
+    FOR_VECTORS right[v] = LOAD(b);
+    FOR_ROWS FOR_VECTORS sums[r][v] += *(const gn_scalar *)((r < MOST_ROWS / 2 ? a : lower_a) + r % (MOST_ROWS / 2) * a_down) * right[v];
+    if (rows > 4) {
+      FOR_VECTORS __builtin_prefetch((const gn_real *)(b + b_ahead) + v);
+      __builtin_prefetch(later_a);
+      later_a += rows * (gn_index)sizeof(gn_scalar);
+      STEP(lower_a, a_across);
     }
+    STEP(a, a_across);
+    b += b_down;
+  } while (--k);
+
+  if (of->alpha != 1) FOR_ROWS FOR_VECTORS sums[r][v] *= of->alpha;
+  if (of->beta != 0) {
+    const char *old = c;
+    FOR_ROWS {
+      FOR_VECTORS sums[r][v] += of->beta * LOAD(old);
+      STEP(old, c_down);
+    }
+  }
+  FOR_ROWS {
+    FOR_VECTORS {
+      if (rows > 4) __builtin_prefetch((const gn_real *)(c + c_ahead) + v, 1);
+      if (v < vectors - 1)
+        ((gn_real *)c)[v] = sums[r][v];
+      else
+        store_lanes((gn_real *)c + v, last_lanes, sums[r][v]);
+    }
+    STEP(c, c_down);
+  }
+}
+
+GN_INLINE void multiply_strip(const strip *given, const int rows, const int vectors) {
+  const strip of = *given;
+  const char *a = of.a, *b = of.b;
+  char *c = of.c;
+  for (gn_index left = of.members; left > 0; left--, a += of.a_stride, b += of.b_stride, c += of.c_stride) {
+    gn_index tile = 0;
+    do multiply_tile(&of, a + tile * rows * of.a_down, b, c + tile * rows * of.c_down, rows, vectors);
+    while (++tile < of.tiles);
   }
 }
 
 #define WITH_ROWS(r, v) \
-  if (r * v <= MOST_SUMS && v <= MOST_VECTORS && rows == r) return multiply_tile(job, at, r, v), true;
-#define WITH_VECTORS(v)                                                                                             \
-  if (vectors == v) {                                                                                               \
-    WITH_ROWS(1, v)                                                                                                 \
-    WITH_ROWS(2, v) WITH_ROWS(3, v) WITH_ROWS(4, v) WITH_ROWS(5, v) WITH_ROWS(6, v) WITH_ROWS(7, v) WITH_ROWS(8, v) \
-  }
+  if (r * v <= MOST_SUMS && v <= MOST_VECTORS && rows == r && vectors == v) multiply_strip(of, r, v);
+#define WITH_VECTORS(v) \
+  WITH_ROWS(1, v) WITH_ROWS(2, v) WITH_ROWS(3, v) WITH_ROWS(4, v) WITH_ROWS(5, v) WITH_ROWS(6, v) WITH_ROWS(7, v) WITH_ROWS(8, v)
 
-static __attribute__((noinline)) bool multiply_any_tile(const gn_blas_job *job, const tile *at, gn_index rows,
-                                                        gn_index vectors) {
-  WITH_VECTORS(1) WITH_VECTORS(2) WITH_VECTORS(3) WITH_VECTORS(4) return false;
+static __attribute__((noinline)) void multiply_any_strip(const strip *of, gn_index rows, gn_index vectors) {
+  switch (vectors) {
+    case 1: WITH_VECTORS(1) break;
+    case 2: WITH_VECTORS(2) break;
+    case 3: WITH_VECTORS(3) break;
+    default: WITH_VECTORS(4)
+  }
 }
 
 typedef struct row_plan {
   const gn_blas_job *job;
+  strip pattern;
   int tile_rows, tile_columns;
   gn_index group, per_team, row_blocks, column_blocks;
 } row_plan;
 
-static void multiply_block(const row_plan *plan, tile at, gn_index row, gn_index column) {
-  const gn_task *task = &plan->job->task;
-  const gn_index row_end = gn_index_min(row + BLOCK, task->of[GN_C].rows),
-                 column_end = gn_index_min(column + BLOCK, task->of[GN_C].columns);
-  for (at.start = 0; at.start < task->of[GN_A].columns; at.start += BLOCK, at.beta = 1) {
-    at.depth = gn_index_min(BLOCK, task->of[GN_A].columns - at.start);
-    for (at.column = column; at.column < column_end; at.column += plan->tile_columns) {
-      const gn_index columns = gn_index_min(plan->tile_columns, column_end - at.column),
-                     vectors = gn_divide_up(columns, gn_lanes);
-      at.last_lanes = (lane_mask)(ALL_LANES >> (vectors * gn_lanes - columns));
-      for (at.row = row; at.row < row_end; at.row += plan->tile_rows)
-        multiply_any_tile(plan->job, &at, gn_index_min(plan->tile_rows, row_end - at.row), vectors);
+/* The block of c at (row, column), in the `members` matrices from `first` on. */
+static void multiply_block(const row_plan *plan, gn_index first, gn_index members, gn_index row, gn_index column) {
+  const gn_blas_job *job = plan->job;
+  const gn_matrix *of = job->task.of;
+  const int rows = (int)gn_index_min(BLOCK, of[GN_C].rows - row), whole_tiles = rows / plan->tile_rows;
+  const gn_index column_end = gn_index_min(column + BLOCK, of[GN_C].columns);
+  strip next = plan->pattern;
+  next.members = members;
+  for (gn_index start = 0; start < of[GN_A].columns; start += BLOCK, next.beta = 1) {
+    next.depth = gn_index_min(BLOCK, of[GN_A].columns - start);
+    for (gn_index j = column; j < column_end; j += plan->tile_columns) {
+      const gn_index columns = gn_index_min(plan->tile_columns, column_end - j), vectors = gn_divide_up(columns, gn_lanes);
+      next.last_lanes = (lane_mask)(ALL_LANES >> (vectors * gn_lanes - columns));
+      next.b = gn_member_of(job->batches[GN_B], gn_address_of(of[GN_B], start, j), first);
+      for (int done = 0, height = 0; done < rows; done += height * (int)next.tiles) {
+        height = (int)gn_index_min(plan->tile_rows, rows - done);
+        next.tiles = height == plan->tile_rows ? whole_tiles : 1;
+        next.a = gn_member_of(job->batches[GN_A], gn_address_of(of[GN_A], row + done, start), first);
+        next.c = gn_member_of(job->batches[GN_C], gn_address_of(of[GN_C], row + done, j), first);
+        multiply_any_strip(&next, height, vectors);
+      }
     }
   }
 }
 
 static GN_TEAM_KERNEL(gn_blas_rows, team, host_only(), value(const row_plan *, plan)) {
   const gn_index blocks = plan->row_blocks * plan->column_blocks, block = team.league_rank % blocks;
-  const gn_index first = team.league_rank / blocks * plan->per_team,
-                 end = gn_index_min(first + plan->per_team, plan->job->count);
-  tile at = {.alpha = (gn_scalar)plan->job->task.alpha, .beta = (gn_scalar)plan->job->task.beta};
-  for (at.first = first; at.first < end; at.first += plan->group) {
-    at.end = gn_index_min(at.first + plan->group, end);
-    multiply_block(plan, at, block / plan->column_blocks * BLOCK, block % plan->column_blocks * BLOCK);
-  }
+  const gn_index begin = team.league_rank / blocks * plan->per_team, end = gn_index_min(begin + plan->per_team, plan->job->count);
+  const gn_index row = block / plan->column_blocks * BLOCK, column = block % plan->column_blocks * BLOCK;
+  for (gn_index first = begin; first < end; first += plan->group) multiply_block(plan, first, gn_index_min(plan->group, end - first), row, column);
 }
 
 gn_status GN_FOR_THIS_BUILD(gn_multiply_rows_on)(const gn_blas_job *job, gn_stream stream) {
-  const gn_index m = job->task.of[GN_C].rows, n = job->task.of[GN_C].columns, k = job->task.of[GN_A].columns;
-  const gn_index block_rows = gn_index_min(m, BLOCK), block_columns = gn_index_min(n, BLOCK);
-  const gn_index bytes = (block_rows * block_columns + (block_rows + block_columns) * k) * (gn_index)sizeof(gn_scalar);
-  const int vectors = gn_even_piece(gn_divide_up(block_columns, gn_lanes), MOST_VECTORS);
-  const row_plan plan = {job,
-                         gn_even_piece(block_rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS)),
-                         vectors * gn_lanes,
-                         gn_index_max(GROUP_BYTES / bytes, 1),
-                         gn_items_per_team(job->count, TEAM_BYTES / bytes),
-                         gn_divide_up(m, BLOCK),
-                         gn_divide_up(n, BLOCK)};
-  return gn_blas_rows(gn_teams(gn_divide_up(job->count, plan.per_team) * plan.row_blocks * plan.column_blocks,
-                               .team_size = 1, .stream = stream),
-                      &plan);
+  const gn_matrix a = job->task.of[GN_A], b = job->task.of[GN_B], c = job->task.of[GN_C];
+  const gn_batch *batches = job->batches;
+  const gn_index rows = gn_index_min(c.rows, BLOCK), columns = gn_index_min(c.columns, BLOCK);
+  const gn_index bytes = (rows * columns + (rows + columns) * a.columns) * (gn_index)sizeof(gn_scalar);
+  const int vectors = gn_even_piece(gn_divide_up(columns, gn_lanes), MOST_VECTORS), tile_rows = gn_even_piece(rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS));
+  const bool has_pointers = batches[GN_A].pointers || batches[GN_B].pointers || batches[GN_C].pointers;
+  const bool is_one_strip = rows % tile_rows == 0 && columns <= (gn_index)vectors * gn_lanes;
+  const strip pattern = {.a_down = a.down, .a_across = a.across, .b_down = b.down, .c_down = c.down,
+                         .a_stride = batches[GN_A].stride, .b_stride = batches[GN_B].stride, .c_stride = batches[GN_C].stride,
+                         .members_ahead = gn_divide_up(BYTES_AHEAD, bytes), .alpha = (gn_scalar)job->task.alpha, .beta = (gn_scalar)job->task.beta};
+  const row_plan plan = {job, pattern, tile_rows, vectors * gn_lanes, has_pointers ? 1 : gn_divide_up(is_one_strip ? TEAM_BYTES : GROUP_BYTES, bytes),
+                         gn_items_per_team(job->count, TEAM_BYTES / bytes), gn_divide_up(c.rows, BLOCK), gn_divide_up(c.columns, BLOCK)};
+  return gn_blas_rows(gn_teams(gn_divide_up(job->count, plan.per_team) * plan.row_blocks * plan.column_blocks, .team_size = 1, .stream = stream), &plan);
 }

@@ -35,6 +35,7 @@ typedef struct gn_team_plan {
   int rows, columns, depth; /* of a team's block of c, and of a product; 0 for all, which then is no constant */
   int crews, crew_size, rounds;
   int tile_rows, tile_columns;
+  int resident_teams;
   int lanes, vector_length; /* lanes beyond the crews' only help to stage */
 } gn_team_plan;
 

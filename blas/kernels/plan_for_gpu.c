@@ -4,7 +4,7 @@
 #include "blas/kernels/planner.h"
 
 enum {
-  MOST_SCRATCH_BYTES = 200 << 10,
+  MOST_SCRATCH_BYTES = 220 << 10,
   BLOCK_SCRATCH_BYTES = 56 << 10, /* the aim, once a matrix has to be cut anyway */
   AIMED_SCRATCH_BYTES = 36 << 10,
   TINY_SCRATCH_BYTES = 3 << 10, /* below it, starting teams is what takes the time */
@@ -15,6 +15,8 @@ enum {
   AIMED_LANES = 128,
   MOST_CREW = 256,
   MOST_LANES = 512,
+  PROCESSOR_REGISTERS = 1 << 16,
+  SPARE_REGISTERS = 38,
   LEAST_BLOCK = 8,
   LONGEST_BLOCK = 1024,
   MOST_HELD_ORDER = 32
@@ -81,7 +83,7 @@ static void choose_product_crew(planner *p) {
 
 /* The fewer lanes share a matrix, the fewer shuffles it takes, until its rows no longer fit their registers. */
 static void choose_lu_crew(planner *p) {
-  static const int largest_orders[][6] = {{5, 10, 20, 25, 32}, {4, 9, 13, 24, 29, 32}, {2, 6, 8, 16}};
+  static const int largest_orders[][6] = {{5, 10, 20, 24, 32}, {4, 9, 13, 24, 29, 32}, {2, 6, 8, 16}};
   gn_team_plan *plan = &p->plan;
   const int *largest = largest_orders[p->bytes / 8], order = (int)gn_index_max(plan->rows, plan->columns);
   for (int doublings = 0; doublings < 6; doublings++) {
@@ -109,8 +111,10 @@ static void choose_crew(planner *p) {
       break;
     default:
       plan->tile_rows = gn_even_piece(m, tallest);
-      plan->tile_columns = m <= 3 && n <= 3 ? n : n >= 12 && m <= 32 ? 2 : 1;
+      plan->tile_columns = m <= 3 && n <= 3 ? n : n >= 10 && m <= (p->is_interleaved ? 32 : 24) ? 2 : 1;
       plan->crew_size = divide_up(n, plan->tile_columns);
+      /* A whole line of matrices matters more than having c in scratch. */
+      if (plan->forms[GN_C] & GN_INTERLEAVED && m * (m + n) * LINE_BYTES > MOST_SCRATCH_BYTES && m <= 40) plan->forms[GN_C] &= ~GN_STAGED;
   }
   plan->crew_size = lesser(plan->crew_size, lesser(MOST_CREW, MOST_LANES / plan->crews));
 }
@@ -119,14 +123,17 @@ static bool wants_more_crews(const planner *p) {
   const gn_team_plan *plan = &p->plan;
   const int lanes = plan->crews * plan->crew_size, run = plan->crews * p->bytes;
   const bool is_elementary = may_split_rows(plan->operation);
-  const gn_index doubled = 2 * scratch_bytes(p);
+  planner larger = *p;
+  larger.plan.crews *= 2;
+  const gn_index doubled = scratch_bytes(&larger);
   if (doubled > scratch_limit(p, MOST_SCRATCH_BYTES) || 2 * lanes > (p->bytes == 4 ? 2 : 1) * MOST_LANES) return false;
   if (2 * lanes <= p->limits->warp_size) return true;
   if (plan->traits & GN_IN_REGISTERS) return lanes < AIMED_LANES;
   if (p->is_interleaved && run < LINE_BYTES) return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 140 : 70) << 10;
   if (p->is_interleaved) return doubled <= 2 * BLOCK_SCRATCH_BYTES && (lanes < AIMED_LANES || (is_elementary && run == LINE_BYTES));
-  if (!(plan->forms[GN_C] & GN_STAGED) && plan->crews >= 4) return false;
-  return 2 * lanes <= (is_elementary ? 2 : 1) * AIMED_LANES && doubled <= (is_factorisation(plan->operation) ? 2 : 1) * AIMED_SCRATCH_BYTES;
+  if (!(plan->forms[GN_C] & GN_STAGED) && plan->crews >= (p->bytes > 4 && plan->crew_size >= 64 ? 1 : 4)) return false;
+  if (!is_elementary && !is_factorisation(plan->operation) && plan->crew_size > 24) return false;
+  return 2 * lanes <= (is_elementary ? 2 * AIMED_LANES : AIMED_LANES + AIMED_LANES / 4) && doubled <= (is_factorisation(plan->operation) ? 2 : 1) * AIMED_SCRATCH_BYTES;
 }
 
 /* A small batch gets small teams, so that it spreads over the processors. */
@@ -135,6 +142,13 @@ static void add_crews(planner *p) {
   const gn_index most = p->job->count / p->limits->processors;
   while (plan->crews < most && wants_more_crews(p)) plan->crews *= 2;
   while (!p->is_interleaved && (gn_index)plan->crews * plan->rounds < most && scratch_bytes(p) <= TINY_SCRATCH_BYTES) plan->rounds *= 2;
+}
+
+/* Left alone, the compiler takes nearly twice as many as the rows need. */
+static void limit_registers(planner *p) {
+  gn_team_plan *plan = &p->plan;
+  const int held = divide_up(plan->rows, plan->crew_size) * plan->columns * p->bytes / 4;
+  if (held >= SPARE_REGISTERS) plan->resident_teams = PROCESSOR_REGISTERS / (held + SPARE_REGISTERS) / (plan->crews * plan->crew_size);
 }
 
 static bool stage(planner *p) {
@@ -165,6 +179,7 @@ void gn_plan_for_gpu(planner *p) {
   }
   choose_crew(p);
   add_crews(p);
+  if (plan->traits & GN_IN_REGISTERS) limit_registers(p);
   for (gn_role role = GN_A; role <= GN_C; role++) {
     if (gn_region_used(p->job->task, role) && is_gapless(p, role)) plan->forms[role] |= GN_GAPLESS;
     if (plan->forms[role] & GN_INTERLEAVED && is_aligned(p, role)) plan->forms[role] |= GN_ALIGNED;

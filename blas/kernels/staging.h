@@ -84,8 +84,8 @@ GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward,
   const unsigned per_move = GN_WIDEST_MOVE / sizeof(gn_number);
   const bool is_wide = is_full && of.form & GN_ALIGNED && staging.matrix_pitch == 1 && capacity % per_move == 0;
   const unsigned abreast = !is_interleaved ? 1 : is_wide ? capacity / per_move : capacity, walkers = (unsigned)plan.lanes / abreast;
-  /* Finding a place in a triangle is dear, so a lane then moves that place of every matrix. */
-  const unsigned copies = is_full && !is_interleaved && wanted != GN_WHOLE && each >= walkers ? capacity : 1;
+  /* Finding a place in a triangle is dear, so in large ones a lane moves that place of every matrix. */
+  const unsigned copies = is_full && !is_interleaved && wanted != GN_WHOLE && each >= 7 * walkers ? capacity : 1;
   const unsigned first = rank % abreast * (is_wide ? per_move : 1), most = is_interleaved || copies > 1 ? each : each * capacity;
   const unsigned steps = (most + walkers - 1) / walkers, bursts = is_full ? (steps * copies + MOST_UNROLLED - 1) / MOST_UNROLLED : steps, burst = (steps + bursts - 1) / bursts;
   if (!is_full && first >= (unsigned)own.count) return;

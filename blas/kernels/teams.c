@@ -157,8 +157,7 @@ static GN_TEAM_KERNEL(gn_blas, team, value(gn_blas_job, job), fixed(int, operati
                           rounds,
                           tile_rows,
                           tile_columns,
-                          team.team_size * team.vector_length,
-                          0});
+                          0, team.team_size * team.vector_length, 0});
 }
 
 gn_status GN_TYPED(gn_run_teams)(const gn_blas_job *job, const gn_team_plan *plan, gn_stream stream) {
@@ -170,7 +169,7 @@ gn_status GN_TYPED(gn_run_teams)(const gn_blas_job *job, const gn_team_plan *pla
   for (gn_role role = GN_A; role <= GN_C; role++)
     bytes += (size_t)gn_scratch_moves(*plan, role, sizeof(gn_number)) * GN_WIDEST_MOVE;
   const gn_team_policy teams = gn_teams(league, .team_size = plan->lanes / plan->vector_length,
-                                        .vector_length = plan->vector_length, .scratch_bytes = bytes, .stream = stream);
+                                        .vector_length = plan->vector_length, .scratch_bytes = bytes, .resident_teams = plan->resident_teams, .stream = stream);
   return gn_blas(teams, *job, plan->operation, plan->traits, plan->forms[GN_A], plan->forms[GN_B], plan->forms[GN_C],
                  plan->rows, plan->columns, plan->depth, plan->crews, plan->crew_size, plan->rounds, plan->tile_rows,
                  plan->tile_columns);

@@ -13,7 +13,7 @@
 
 /* The least sizes at which a vendor beats the native kernels; and the same if operands must be copied first. */
 enum { GPU_PRODUCT_FROM = 96, GPU_TRIANGLE_FROM = 192, CPU_FROM = 256, COPYING_FROM = 256 };
-enum { TENSOR_CORES_FROM = 48, TENSOR_CORE_SIDE = 16 }; /* they multiply doubles, where the sizes suit them */
+enum { TENSOR_CORES_FROM = 48, TENSOR_CORE_SIDE = 8 }; /* they multiply doubles, where the sizes suit them */
 
 static GN_RANGE_KERNEL(gn_list_pointers, member, value(char **, pointers), value(char *, first),
                        value(gn_index, stride)) {

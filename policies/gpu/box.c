@@ -8,6 +8,7 @@ enum {
   MAX_LINE_THREADS = 128, /* along a box's fastest axis; a stencil also wants neighbouring lines in its block */
   LINE_STEP = 32,         /* threads along the fastest axis come in warps, and start at multiples of this */
   EXACT_EXTENT = 8,       /* axes up to this long get exactly one thread for each index */
+  LARGE_BOX_ITEMS = 1 << 20,
   LIGHT_STEPS = 4,
   LIGHT_REDUCING_STEPS = 8,
   LIGHT_REDUCING_BOX_STEPS = 16, /* finding a box's tile takes divisions */
@@ -50,12 +51,10 @@ static void take_requested_tile(tiling *tiles, const gn_box_shape *box) {
 }
 
 static void fill_block(tiling *tiles, int block_threads, bool reduces) {
-  gn_index slower_items = 1;
-  for (int a = 1; a < tiles->rank; a++) slower_items *= tiles->extent[a];
   for (int a = 0; a < tiles->rank; a++) {
     if (tiles->threads[a]) continue;
     int most = (int)gn_index_max(block_threads / gn_index_max(tiles->block_threads, 1), 1);
-    if (a == 0 && !reduces && slower_items >= (gn_index)tiles->steps * (BLOCK_THREADS / MAX_LINE_THREADS))
+    if (a == 0 && !reduces && tiles->rank > 1 && tiles->extent[1] > 4 * (gn_index)EXACT_EXTENT)
       most = (int)gn_index_min(most, MAX_LINE_THREADS);
     const int steps = a == gn_marching_axis(tiles->rank) ? tiles->steps : 1;
     tiles->threads[a] = tiles->rank == 1 ? most
@@ -97,15 +96,19 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
   gn_define(launch, "steps", tiles->steps);
 }
 
+/* A thread needs several loads in flight. On a short axis of a large box it takes all, or an equal share. */
+static int count_light_steps(const gn_launch *launch, const tiling *tiles, gn_index items) {
+  if (tiles->rank == 1) return launch->result_count ? LIGHT_REDUCING_STEPS : LIGHT_STEPS;
+  const gn_index extent = tiles->extent[gn_marching_axis(tiles->rank)];
+  int steps = launch->result_count ? LIGHT_REDUCING_BOX_STEPS : launch->widest_element <= sizeof(float) ? 2 * LIGHT_STEPS : LIGHT_STEPS;
+  if (extent < 4 * (gn_index)steps && items >= LARGE_BOX_ITEMS) return (int)gn_divide_up(extent, gn_divide_up(extent, gn_index_max(steps, EXACT_EXTENT)));
+  while (steps > 1 && extent < 4 * (gn_index)steps) steps /= 2;
+  return steps;
+}
+
 gn_status gn_gpu_run_box(gn_launch *launch, const gn_box_shape *box) {
   tiling tiles = axes_of(box);
-  if (launch->kernel->source->is_light) {
-    tiles.steps = !launch->result_count ? LIGHT_STEPS
-                  : box->rank == 1      ? LIGHT_REDUCING_STEPS
-                                        : LIGHT_REDUCING_BOX_STEPS;
-    while (box->rank > 1 && tiles.steps > 1 && tiles.extent[gn_marching_axis(box->rank)] < 4 * (gn_index)tiles.steps)
-      tiles.steps /= 2;
-  }
+  if (launch->kernel->source->is_light) tiles.steps = count_light_steps(launch, &tiles, box->items);
   take_requested_tile(&tiles, box);
   /* The fewer blocks there are, the fewer copies of a scattered view must be added up. */
   const bool wants_few = launch->copy_bytes && launch->kernel->source->is_light;

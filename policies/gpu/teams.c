@@ -6,6 +6,7 @@ enum {
   AUTO_VECTOR_LENGTH = 8, /* coalesces, and wastes few lanes on a short loop */
   DEFAULT_TEAM_THREADS = 128,
   PACKED_BLOCK_THREADS = 128,
+  LEAST_RESIDENT_THREADS = 128, /* a processor also limits its number of blocks */
   ROOMY_SHARED_BYTES = 48 << 10 /* several blocks of this size fit on a processor */
 };
 
@@ -90,6 +91,8 @@ gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   gn_define(launch, "team_size", policy->team_size);
   gn_define(launch, "vector_length", policy->vector_length);
   gn_define(launch, "global_scratch", global_levels);
+  const int most_resident = launch->gpu->limits.threads_per_processor / (int)gn_index_max(dispatch.block_threads, LEAST_RESIDENT_THREADS);
+  gn_define(launch, "resident_blocks", gn_index_min(gn_divide_up(policy->resident_teams, teams_per_block), most_resident));
   gn_define(launch, "takes_scratch", launch->kernel->source->scratch_takes > 0);
   gn_define(launch, "has_block_for_all",
             !launch->result_count && !dispatch.block_scratch_bytes && dispatch.work <= launch->gpu->limits.max_blocks);

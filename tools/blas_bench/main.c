@@ -86,7 +86,7 @@ static bool run_workload(const request *wanted, const int *choice, const int *si
                  size[2],
                  wanted->chosen[FLAGS] & TRANSPOSED,
                  choice[BATCHES] == 2 ? 100 : 0,
-                 choice[BATCHES] == 0 ? (getenv("TMPSMALL") ? 64 : 512) << 20 : 256 << 10};
+                 choice[BATCHES] == 0 ? 512 << 20 : 256 << 10};
   of.is_transposed |= of.routine == GN_OMATCOPY || of.routine == GN_OMATADD;
   if ((of.routine == GN_GETRF || of.routine == GN_POTRF) && of.m != of.n) return true;
   contest own = set_up(of);

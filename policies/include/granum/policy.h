@@ -52,6 +52,7 @@ typedef struct gn_team_policy {
   int vector_length; /* an upper bound, or GN_AUTO; 1 by default */
   size_t scratch_bytes, thread_scratch_bytes;
   gn_schedule schedule;
+  int resident_teams;   /* a hint: spare enough registers for this many teams on each of a GPU's processors */
   gn_team_sizes *query; /* if set, the call fills it in and runs nothing */
   gn_stream stream;
 } gn_team_policy;

@@ -31,6 +31,22 @@ GN_INLINE void gn_swap_rows(gn_crew crew, gn_matrix a, int one, int other, int l
     }
 }
 
+/* Swaps row k with the one `offset` below it in every lane at once. That beats going lane by lane if few rows are left. */
+GN_INLINE void gn_swap_in_all_lanes(gn_matrix a, int k, gn_real offset) {
+  const gn_real half = gn_splat((gn_scalar)0.5);
+  for (int i = k + 1; i < a.rows; i++) {
+    offset -= 1;
+    const gn_real miss = gn_absolute(offset);
+    for (int j = 0; j < a.columns; j++)
+      for (int part = 0; part <= GN_BLAS_IS_COMPLEX; part++) {
+        gn_real *const x = (gn_real *)gn_address_of(a, k, j) + part, *const y = (gn_real *)gn_address_of(a, i, j) + part;
+        const gn_real upper = *x, lower = *y;
+        *x = gn_if_greater(half, miss, lower, upper);
+        *y = gn_if_greater(half, miss, upper, lower);
+      }
+  }
+}
+
 /* Brings the largest element at or below the diagonal onto it. Every member finds it for itself. */
 GN_INLINE void gn_pivot(gn_crew crew, gn_matrix a, gn_matrix pivots, int k) {
   gn_real largest = gn_magnitude(gn_get(a, k, k)), offset = gn_splat(0), distance = offset;
@@ -41,12 +57,14 @@ GN_INLINE void gn_pivot(gn_crew crew, gn_matrix a, gn_matrix pivots, int k) {
     largest = gn_if_greater(magnitude, largest, magnitude, largest);
   }
   gn_crew_wait(crew);
-  const bool swaps = gn_in_any_lane(offset);
-  for (int lane = 0; lane < gn_lanes; lane++) {
-    const int row = k + (int)gn_in_lane(offset, lane);
-    if (gn_leads(crew) && lane < pivots.columns) *gn_pivot_at(pivots, k, lane) = row + 1;
-    if (swaps) gn_swap_rows(crew, a, k, row, lane);
-  }
+  int rows[gn_lanes];
+  for (int lane = 0; lane < gn_lanes; lane++) rows[lane] = k + 1 + (int)gn_in_lane(offset, lane);
+  if (gn_leads(crew))
+    for (int lane = 0; lane < gn_lanes && lane < pivots.columns; lane++) *gn_pivot_at(pivots, k, lane) = rows[lane];
+  if (gn_in_any_lane(offset) && a.rows - k < gn_lanes)
+    gn_swap_in_all_lanes(a, k, offset);
+  else if (gn_in_any_lane(offset))
+    for (int lane = 0; lane < gn_lanes; lane++) gn_swap_rows(crew, a, k, rows[lane] - 1, lane);
   gn_crew_wait(crew);
 }
 

@@ -82,6 +82,7 @@
 #define gn_store_tile GN_TYPED(gn_store_tile)
 #define gn_substitute GN_TYPED(gn_substitute)
 #define gn_sum_products GN_TYPED(gn_sum_products)
+#define gn_swap_in_all_lanes GN_TYPED(gn_swap_in_all_lanes)
 #define gn_swap_rows GN_TYPED(gn_swap_rows)
 #define gn_term GN_TYPED(gn_term)
 #define gn_times GN_TYPED(gn_times)
