@@ -66,7 +66,9 @@ GN_INLINE int gn_region_transposed(int region) {
 }
 
 /* The size of the fewest equal pieces of at most `most`. */
-GN_INLINE int gn_even_piece(gn_index whole, gn_index most) { return (int)gn_divide_up(whole, gn_divide_up(whole, most)); }
+GN_INLINE int gn_even_piece(gn_index whole, gn_index most) {
+  return (int)gn_divide_up(whole, gn_divide_up(whole, most));
+}
 
 GN_INLINE gn_index gn_distance(gn_index stride) { return stride < 0 ? -stride : stride; }
 

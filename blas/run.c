@@ -80,7 +80,9 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 
   if (settings->algorithm == GN_BLAS_AUTOMATIC) {
     gn_common_axes axes;
-    if (gn_find_common_axes(job, &axes)) return add_along_axes[job->element](job, &axes, stream);
+    /* On a GPU, teams move an interleaved batch in wider pieces than a box of three axes does. */
+    if (gn_find_common_axes(job, &axes) && !(stream->gpu && axes.extent[0] > 1 && gn_is_interleaved(job, GN_C)))
+      return add_along_axes[job->element](job, &axes, stream);
     gn_job_runner *const vectorised = stream->gpu ? NULL : gn_choose_cpu_kernel(job);
     if (vectorised) return vectorised(job, stream);
   }

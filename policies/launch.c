@@ -38,6 +38,7 @@ static gn_status prepare(gn_launch *launch, const gn_kernel *kernel, void *argum
   launch->schedule = schedule;
   launch->first_strides_are_one = launch->last_strides_are_one = true;
   launch->order = GN_LAYOUT_DEFAULT;
+  launch->viewed_bytes = launch->largest_left_view.bytes = 0;
   launch->result_count = launch->footprint_count = launch->specialisation.fact_count = 0;
   launch->row_bytes = launch->copy_bytes = launch->widest_element = 0;
 
@@ -140,7 +141,8 @@ static gn_status check_team_policy(const gn_team_policy *policy) {
                    policy->team_size, GN_MAX_TEAM_SIZE);
   if (policy->vector_length < GN_AUTO)
     return gn_fail(GN_ERROR_ARGUMENT, "its .vector_length is negative (%d)", policy->vector_length);
-  if (policy->resident_teams < 0) return gn_fail(GN_ERROR_ARGUMENT, "its .resident_teams is negative (%d)", policy->resident_teams);
+  if (policy->resident_teams < 0)
+    return gn_fail(GN_ERROR_ARGUMENT, "its .resident_teams is negative (%d)", policy->resident_teams);
   if (policy->scratch_bytes > MAX_SCRATCH_BYTES || policy->thread_scratch_bytes > MAX_SCRATCH_BYTES)
     return gn_fail(GN_ERROR_ARGUMENT, "its scratch sizes (%td and %td bytes) must not be negative or above 2^40",
                    (ptrdiff_t)policy->scratch_bytes, (ptrdiff_t)policy->thread_scratch_bytes);

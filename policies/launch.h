@@ -25,6 +25,11 @@ typedef struct gn_footprint {
   ptrdiff_t pointer_offset; /* of a view's data among the arguments; -1 for a result */
 } gn_footprint;
 
+/* A view of rank 2 or more whose first index is the fastest. */
+typedef struct gn_left_view {
+  gn_index rows, bytes;
+} gn_left_view;
+
 struct gn_launch {
   const gn_kernel *kernel;
   char *arguments;
@@ -34,8 +39,10 @@ struct gn_launch {
   gn_schedule schedule;
 
   bool first_strides_are_one, last_strides_are_one;
-  gn_layout order; /* of the first view that has one */
+  gn_layout order;       /* of the first view that has one */
   size_t widest_element; /* of any view */
+  gn_index viewed_bytes;
+  gn_left_view largest_left_view;
 
   int result_count, footprint_count; /* footprints past the maximum are counted but not kept */
   size_t row_bytes, copy_bytes;      /* for each thread; and on a GPU, for each block */

@@ -36,6 +36,10 @@ gn_status gn_prepare_view(gn_launch *launch, const gn_clause *clause) {
   if (unit >= 0)
     gn_launch_add_fact(launch, GN_FACT_ONE, NULL, (gn_index)(strides_offset + (size_t)unit * sizeof(gn_index)));
   const gn_span span = gn_shape_span(&shape);
+  const gn_index bytes = span.end - span.begin;
+  launch->viewed_bytes += bytes;
+  if (unit == 0 && last > 0 && bytes > launch->largest_left_view.bytes)
+    launch->largest_left_view = (gn_left_view){shape.extent[0], bytes};
   return gn_launch_touch(launch, "view", clause->name, span.begin, span.end, (ptrdiff_t)clause->offset);
 }
 

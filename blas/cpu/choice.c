@@ -1,7 +1,8 @@
 #include "blas/cpu/cpu.h"
 #include "runtime/backend.h"
 
-enum { MOST_PACKED_ELEMENTS = 3 << 14, TEAMS_PER_THREAD = 4 };
+/* A pack that outgrows the cache is still quicker than scalars, unless most of its lanes are spare. */
+enum { CACHED_ELEMENTS = 3 << 14, MOST_PACKED_ELEMENTS = 3 << 16, FEW_MATRICES = 4, TEAMS_PER_THREAD = 4 };
 
 #ifdef __x86_64__
 #define SETS(name) \
@@ -36,7 +37,9 @@ gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job) {
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job->task, role))
       elements += (double)job->task.of[role].rows * (double)job->task.of[role].columns;
-  return elements <= MOST_PACKED_ELEMENTS ? packs[job->element][started_runtime()->instruction_set] : NULL;
+  return elements <= (job->count < FEW_MATRICES ? CACHED_ELEMENTS : MOST_PACKED_ELEMENTS)
+             ? packs[job->element][started_runtime()->instruction_set]
+             : NULL;
 }
 
 gn_index gn_items_per_team(gn_index count, gn_index most) {

@@ -10,7 +10,13 @@
 #include "blas/job.h"
 #include "blas/perform.h"
 
-enum { PARTS = 1 + GN_BLAS_IS_COMPLEX, ELEMENT_BYTES = PARTS * sizeof(gn_scalar), ELEMENTS_AHEAD = 8, BYTES_AHEAD = 4 << 10, CACHED_BYTES = 1 << 20 };
+enum {
+  PARTS = 1 + GN_BLAS_IS_COMPLEX,
+  ELEMENT_BYTES = PARTS * sizeof(gn_scalar),
+  ELEMENTS_AHEAD = 8,
+  BYTES_AHEAD = 4 << 10,
+  CACHED_BYTES = 1 << 20
+};
 
 /* Up to a vector's worth of neighbouring scalars, in each matrix of a pack. */
 typedef struct run {
@@ -73,7 +79,8 @@ static packing plan_packing(const gn_blas_job *job, gn_role role) {
                  .is_interleaved = job->batches[role].stride == ELEMENT_BYTES};
   /* Lines of a power of two would share a few sets of the cache. */
   how.pitch = (int)how.lines.columns + (how.lines.columns % 16 == 0);
-  if (job->count * gn_distance(how.batch.stride) > CACHED_BYTES) how.ahead = gn_divide_up(BYTES_AHEAD, gn_lanes * gn_distance(how.batch.stride)) * gn_lanes * how.batch.stride;
+  if (job->count * gn_distance(how.batch.stride) > CACHED_BYTES)
+    how.ahead = gn_divide_up(BYTES_AHEAD, gn_lanes * gn_distance(how.batch.stride)) * gn_lanes * how.batch.stride;
   how.vectors = (int)how.lines.rows * how.pitch * PARTS + gn_lanes;
   return how;
 }
@@ -91,7 +98,8 @@ GN_INLINE void move_runs(const packing *how, char *const *matrices, gn_index ahe
     const run own = *next;
     gn_real square[gn_lanes], *const packed = pack + own.place;
     FOR_LANES(lane) square[lane] = is_inward ? load_lanes(matrices[lane] + own.offset, own.mask) : packed[lane];
-    FOR_LANES(lane) if (is_inward && ahead) __builtin_prefetch(matrices[lane] + own.offset + ahead, 0, 2);
+    FOR_LANES(lane)
+      if (is_inward && ahead) __builtin_prefetch(matrices[lane] + own.offset + ahead, 0, 2);
     transpose_square(square);
     FOR_LANES(lane) {
       if (is_inward)

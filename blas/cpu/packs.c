@@ -40,7 +40,8 @@ GN_INLINE void store_statuses(const gn_blas_job *job, gn_index first, int count,
 }
 
 /* The `count` matrices from `first` on. `pattern` has the first pack's operands, and the next are `steps` further. */
-static __attribute__((noinline)) void work_on_packs(const gn_blas_job *job, const gn_task *pattern, const gn_index *steps, gn_index first, gn_index count) {
+static __attribute__((noinline)) void work_on_packs(const gn_blas_job *job, const gn_task *pattern,
+                                                    const gn_index *steps, gn_index first, gn_index count) {
   gn_task task = *pattern;
   task.of[GN_PIVOTS].across = job->batches[GN_PIVOTS].stride;
   for (const gn_index end = first + count; first < end; first += gn_lanes) {
@@ -55,7 +56,8 @@ static __attribute__((noinline)) void work_on_packs(const gn_blas_job *job, cons
   }
 }
 
-static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index first, gn_index end, gn_real *scratch) {
+static __attribute__((noinline)) void run_matrices(const pack_plan *plan, gn_index first, gn_index end,
+                                                   gn_real *scratch) {
   const gn_blas_job *job = plan->job;
   gn_task task = job->task;
   gn_index steps[] = {VECTOR_BYTES, VECTOR_BYTES, VECTOR_BYTES};
@@ -92,7 +94,8 @@ static bool suits_the_cache(const pack_plan *plan) {
   gn_index streams = 0;
   for (const packing *how = plan->of; how <= &plan->of[GN_C]; how++) streams += how->lines.rows * how->lines.columns;
   if (streams <= FEW_STREAMS) return true;
-  return plan->of[GN_C].lines.across % CACHE_WAY_BYTES != 0 && (streams <= SOME_STREAMS || streams * plan->job->count * ELEMENT_BYTES <= CACHED_BYTES);
+  return plan->of[GN_C].lines.across % CACHE_WAY_BYTES != 0 &&
+         (streams <= SOME_STREAMS || streams * plan->job->count * ELEMENT_BYTES <= CACHED_BYTES);
 }
 
 gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stream) {
@@ -107,7 +110,9 @@ gn_status GN_FOR_THIS_BUILD(gn_run_packs)(const gn_blas_job *job, gn_stream stre
     if (how->is_interleaved) packs = INTERLEAVED_RUN_BYTES / VECTOR_BYTES;
   }
   plan.is_direct = plan.is_direct && suits_the_cache(&plan);
-  packs = gn_items_per_team(gn_divide_up(job->count, gn_lanes), gn_index_max(NEAR_BYTES / VECTOR_BYTES / vectors, gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors)));
+  packs = gn_items_per_team(
+      gn_divide_up(job->count, gn_lanes),
+      gn_index_max(NEAR_BYTES / VECTOR_BYTES / vectors, gn_index_min(packs, GROUP_BYTES / VECTOR_BYTES / vectors)));
   plan.group = (int)packs * gn_lanes;
   plan.per_team =
       plan.group * gn_items_per_team(gn_divide_up(job->count, plan.group), VECTORS_PER_TEAM / vectors / packs);

@@ -9,7 +9,7 @@ enum {
   MOST_VECTORS = VECTOR_REGISTERS / 8, /* across a tile */
   MOST_SUMS = VECTOR_REGISTERS * 3 / 4,
   MOST_ROWS = 8,
-  BLOCK = 128,           /* a team's share of a large c, and how deep it goes at once */
+  BLOCK = 128,            /* a team's share of a large c, and how deep it goes at once */
   GROUP_BYTES = 16 << 10, /* matrices take each kind of tile together, so that choosing its code is paid for once */
   BYTES_AHEAD = 4 << 10,
   TEAM_BYTES = 1 << 20
@@ -27,13 +27,15 @@ typedef struct strip {
 
 #define FOR_ROWS _Pragma("GCC unroll 8") for (int r = 0; r < rows; r++)
 #define FOR_VECTORS _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
-#define LOAD(line) (v < vectors - 1 ? ((const gn_real *)(line))[v] : load_lanes((const gn_real *)(line) + v, last_lanes))
+#define LOAD(line) \
+  (v < vectors - 1 ? ((const gn_real *)(line))[v] : load_lanes((const gn_real *)(line) + v, last_lanes))
 
 /* Keeps the compiler from working out each row's address in advance, which takes more registers than there are. */
 #define STEP(pointer, bytes) __asm__("" : "=r"(pointer) : "0"((pointer) + (bytes)))
 
 /* While it works on one matrix, it asks for the same parts of a later one. */
-GN_INLINE void multiply_tile(const strip *of, const char *a, const char *b, char *c, const int rows, const int vectors) {
+GN_INLINE void multiply_tile(const strip *of, const char *a, const char *b, char *c, const int rows,
+                             const int vectors) {
   const lane_mask last_lanes = of->last_lanes;
   const gn_index a_down = of->a_down, a_across = of->a_across, b_down = of->b_down, c_down = of->c_down;
   const gn_index b_ahead = of->members_ahead * of->b_stride, c_ahead = of->members_ahead * of->c_stride;
@@ -43,7 +45,8 @@ GN_INLINE void multiply_tile(const strip *of, const char *a, const char *b, char
   gn_index k = of->depth;
   do {
     FOR_VECTORS right[v] = LOAD(b);
-    FOR_ROWS FOR_VECTORS sums[r][v] += *(const gn_scalar *)((r < MOST_ROWS / 2 ? a : lower_a) + r % (MOST_ROWS / 2) * a_down) * right[v];
+    FOR_ROWS FOR_VECTORS sums[r][v] +=
+        *(const gn_scalar *)((r < MOST_ROWS / 2 ? a : lower_a) + r % (MOST_ROWS / 2) * a_down) * right[v];
     if (rows > 4) {
       FOR_VECTORS __builtin_prefetch((const gn_real *)(b + b_ahead) + v);
       __builtin_prefetch(later_a);
@@ -88,7 +91,8 @@ GN_INLINE void multiply_strip(const strip *given, const int rows, const int vect
 #define WITH_ROWS(r, v) \
   if (r * v <= MOST_SUMS && v <= MOST_VECTORS && rows == r && vectors == v) multiply_strip(of, r, v);
 #define WITH_VECTORS(v) \
-  WITH_ROWS(1, v) WITH_ROWS(2, v) WITH_ROWS(3, v) WITH_ROWS(4, v) WITH_ROWS(5, v) WITH_ROWS(6, v) WITH_ROWS(7, v) WITH_ROWS(8, v)
+  WITH_ROWS(1, v)       \
+  WITH_ROWS(2, v) WITH_ROWS(3, v) WITH_ROWS(4, v) WITH_ROWS(5, v) WITH_ROWS(6, v) WITH_ROWS(7, v) WITH_ROWS(8, v)
 
 static __attribute__((noinline)) void multiply_any_strip(const strip *of, gn_index rows, gn_index vectors) {
   switch (vectors) {
@@ -117,7 +121,8 @@ static void multiply_block(const row_plan *plan, gn_index first, gn_index member
   for (gn_index start = 0; start < of[GN_A].columns; start += BLOCK, next.beta = 1) {
     next.depth = gn_index_min(BLOCK, of[GN_A].columns - start);
     for (gn_index j = column; j < column_end; j += plan->tile_columns) {
-      const gn_index columns = gn_index_min(plan->tile_columns, column_end - j), vectors = gn_divide_up(columns, gn_lanes);
+      const gn_index columns = gn_index_min(plan->tile_columns, column_end - j),
+                     vectors = gn_divide_up(columns, gn_lanes);
       next.last_lanes = (lane_mask)(ALL_LANES >> (vectors * gn_lanes - columns));
       next.b = gn_member_of(job->batches[GN_B], gn_address_of(of[GN_B], start, j), first);
       for (int done = 0, height = 0; done < rows; done += height * (int)next.tiles) {
@@ -133,9 +138,11 @@ static void multiply_block(const row_plan *plan, gn_index first, gn_index member
 
 static GN_TEAM_KERNEL(gn_blas_rows, team, host_only(), value(const row_plan *, plan)) {
   const gn_index blocks = plan->row_blocks * plan->column_blocks, block = team.league_rank % blocks;
-  const gn_index begin = team.league_rank / blocks * plan->per_team, end = gn_index_min(begin + plan->per_team, plan->job->count);
+  const gn_index begin = team.league_rank / blocks * plan->per_team,
+                 end = gn_index_min(begin + plan->per_team, plan->job->count);
   const gn_index row = block / plan->column_blocks * BLOCK, column = block % plan->column_blocks * BLOCK;
-  for (gn_index first = begin; first < end; first += plan->group) multiply_block(plan, first, gn_index_min(plan->group, end - first), row, column);
+  for (gn_index first = begin; first < end; first += plan->group)
+    multiply_block(plan, first, gn_index_min(plan->group, end - first), row, column);
 }
 
 gn_status GN_FOR_THIS_BUILD(gn_multiply_rows_on)(const gn_blas_job *job, gn_stream stream) {
@@ -143,13 +150,29 @@ gn_status GN_FOR_THIS_BUILD(gn_multiply_rows_on)(const gn_blas_job *job, gn_stre
   const gn_batch *batches = job->batches;
   const gn_index rows = gn_index_min(c.rows, BLOCK), columns = gn_index_min(c.columns, BLOCK);
   const gn_index bytes = (rows * columns + (rows + columns) * a.columns) * (gn_index)sizeof(gn_scalar);
-  const int vectors = gn_even_piece(gn_divide_up(columns, gn_lanes), MOST_VECTORS), tile_rows = gn_even_piece(rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS));
+  const int vectors = gn_even_piece(gn_divide_up(columns, gn_lanes), MOST_VECTORS),
+            tile_rows = gn_even_piece(rows, gn_index_min(MOST_SUMS / vectors, MOST_ROWS));
   const bool has_pointers = batches[GN_A].pointers || batches[GN_B].pointers || batches[GN_C].pointers;
   const bool is_one_strip = rows % tile_rows == 0 && columns <= (gn_index)vectors * gn_lanes;
-  const strip pattern = {.a_down = a.down, .a_across = a.across, .b_down = b.down, .c_down = c.down,
-                         .a_stride = batches[GN_A].stride, .b_stride = batches[GN_B].stride, .c_stride = batches[GN_C].stride,
-                         .members_ahead = gn_divide_up(BYTES_AHEAD, bytes), .alpha = (gn_scalar)job->task.alpha, .beta = (gn_scalar)job->task.beta};
-  const row_plan plan = {job, pattern, tile_rows, vectors * gn_lanes, has_pointers ? 1 : gn_divide_up(is_one_strip ? TEAM_BYTES : GROUP_BYTES, bytes),
-                         gn_items_per_team(job->count, TEAM_BYTES / bytes), gn_divide_up(c.rows, BLOCK), gn_divide_up(c.columns, BLOCK)};
-  return gn_blas_rows(gn_teams(gn_divide_up(job->count, plan.per_team) * plan.row_blocks * plan.column_blocks, .team_size = 1, .stream = stream), &plan);
+  const strip pattern = {.a_down = a.down,
+                         .a_across = a.across,
+                         .b_down = b.down,
+                         .c_down = c.down,
+                         .a_stride = batches[GN_A].stride,
+                         .b_stride = batches[GN_B].stride,
+                         .c_stride = batches[GN_C].stride,
+                         .members_ahead = gn_divide_up(BYTES_AHEAD, bytes),
+                         .alpha = (gn_scalar)job->task.alpha,
+                         .beta = (gn_scalar)job->task.beta};
+  const row_plan plan = {job,
+                         pattern,
+                         tile_rows,
+                         vectors * gn_lanes,
+                         has_pointers ? 1 : gn_divide_up(is_one_strip ? TEAM_BYTES : GROUP_BYTES, bytes),
+                         gn_items_per_team(job->count, TEAM_BYTES / bytes),
+                         gn_divide_up(c.rows, BLOCK),
+                         gn_divide_up(c.columns, BLOCK)};
+  return gn_blas_rows(gn_teams(gn_divide_up(job->count, plan.per_team) * plan.row_blocks * plan.column_blocks,
+                               .team_size = 1, .stream = stream),
+                      &plan);
 }

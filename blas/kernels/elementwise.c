@@ -11,20 +11,20 @@ static GN_BOX_KERNEL(gn_blas_add, (i, j, k), view(element, 3, c), view(element, 
                      value(gn_complex_double, alpha), value(gn_complex_double, beta), fixed(bool, reads_a),
                      fixed(bool, reads_b), fixed(bool, conjugates_a), fixed(bool, conjugates_b)) {
   const gn_blend how = {alpha, beta, reads_a, reads_b, conjugates_a, conjugates_b};
-  gn_write_number(&GN_AT(c, i, j, k), gn_blended(how, &GN_AT(a, i, j, k), &GN_AT(b, i, j, k)));
+  gn_write_number(&GN_AT(c, i, j, k),
+                  gn_blended(how, reads_a ? &GN_AT(a, i, j, k) : NULL, reads_b ? &GN_AT(b, i, j, k) : NULL));
 }
 
 gn_status GN_TYPED(gn_add_along_axes)(const gn_blas_job *job, const gn_common_axes *axes, gn_stream stream) {
   const gn_task *task = &job->task;
   const gn_index *extent = axes->extent;
-  /* An input that is not read stands in for the other, so that a GPU's compiler still sees c overlap nothing. */
-  const gn_role a = task->alpha != 0 ? GN_A : task->beta != 0 ? GN_B : GN_C, b = task->beta != 0 ? GN_B : a;
-  const gn_role sources[] = {a, b, GN_C};
   gn_view_element_3 views[GN_C + 1];
-  for (int role = GN_A; role <= GN_C; role++) {
-    const gn_index *stride = axes->stride[sources[role]];
-    views[role] = (gn_view_element_3){
-        (element *)task->of[sources[role]].data, {extent[0], extent[1], extent[2]}, {stride[0], stride[1], stride[2]}};
+  for (gn_role role = GN_A; role <= GN_C; role++) {
+    const gn_index *stride = axes->stride[role], planes = gn_region_used(*task, role) ? extent[0] : 0;
+    /* An input that is not read is empty, and so overlaps nothing. */
+    views[role] = (gn_view_element_3){planes ? (element *)task->of[role].data : NULL,
+                                      {planes, extent[1], extent[2]},
+                                      {stride[0], stride[1], stride[2]}};
   }
   return gn_blas_add(gn_box((0, 0, 0), (extent[0], extent[1], extent[2]), .order = GN_LAYOUT_RIGHT, .stream = stream),
                      views[GN_C], views[GN_A], views[GN_B], task->alpha, task->beta, task->alpha != 0, task->beta != 0,

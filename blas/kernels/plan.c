@@ -48,10 +48,6 @@ static void plan_as_asked(planner *p, const gn_blas_settings *settings) {
   p->plan.crew_size *= p->plan.vector_length;
 }
 
-#ifdef GN_TUNING
-GN_API void (*gn_tune)(gn_team_plan *plan);
-#endif
-
 gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream) {
   planner p = {job, stream->gpu ? &stream->gpu->limits : NULL, (int)gn_element_bytes(job->element), false,
                describe(job)};
@@ -61,9 +57,6 @@ gn_team_plan gn_plan_teams(const gn_blas_job *job, const gn_blas_settings *setti
     gn_plan_for_gpu(&p);
   else
     plan_for_cpu(&p);
-#ifdef GN_TUNING
-  if (gn_tune) gn_tune(&p.plan);
-#endif
   const int working = p.plan.crews * p.plan.crew_size,
             warp = stream->gpu && settings->algorithm == GN_BLAS_AUTOMATIC ? p.limits->warp_size : 1;
   p.plan.lanes = divide_up(working, warp) * warp;

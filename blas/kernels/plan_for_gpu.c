@@ -9,7 +9,8 @@ enum {
   AIMED_SCRATCH_BYTES = 36 << 10,
   TINY_SCRATCH_BYTES = 3 << 10, /* below it, starting teams is what takes the time */
   RESERVED_SCRATCH_BYTES = 4 << 10,
-  /* Shorter runs of an interleaved batch than a line cost a fifth of the speed, and shorter than a sector most of it. */
+  /* Shorter runs of an interleaved batch than a line cost a fifth of the speed, and shorter than a sector most of it.
+   */
   SECTOR_BYTES = 32,
   LINE_BYTES = 128,
   AIMED_LANES = 128,
@@ -18,6 +19,7 @@ enum {
   PROCESSOR_REGISTERS = 1 << 16,
   SPARE_REGISTERS = 38,
   LEAST_BLOCK = 8,
+  INTERLEAVED_SUM_BLOCK = 12,
   LONGEST_BLOCK = 1024,
   MOST_HELD_ORDER = 32
 };
@@ -39,7 +41,9 @@ static bool is_gapless(const planner *p, gn_role role) {
   const gn_batch batch = p->job->batches[role];
   const bool is_interleaved = p->plan.forms[role] & GN_INTERLEAVED;
   const gn_index step = is_interleaved ? lines.across : p->bytes;
-  if (batch.pointers || step != (unsigned)step || p->plan.traits & (GN_SPLITS_ROWS | GN_SPLITS_COLUMNS | GN_SPLITS_DEPTH)) return false;
+  if (batch.pointers || step != (unsigned)step ||
+      p->plan.traits & (GN_SPLITS_ROWS | GN_SPLITS_COLUMNS | GN_SPLITS_DEPTH))
+    return false;
   return (lines.columns == 1 || lines.across == step) && (lines.rows == 1 || lines.down == lines.columns * step) &&
          (p->job->count == 1 || batch.stride == (is_interleaved ? p->bytes : lines.rows * lines.columns * step));
 }
@@ -57,9 +61,11 @@ static bool fit_blocks(planner *p) {
   int sides[3];
   for (int s = 0; s < 3; s++) {
     if (whole[s] > LONGEST_BLOCK && !may_cut[s]) return false;
-    sides[s] = lesser(whole[s], LONGEST_BLOCK);
+    sides[s] = operation == GN_ADD && p->is_interleaved ? gn_even_piece(whole[s], INTERLEAVED_SUM_BLOCK)
+                                                        : lesser(whole[s], LONGEST_BLOCK);
   }
-  for (gn_index budget = MOST_SCRATCH_BYTES / (may_cut[0] ? 2 : 1);; budget = may_cut[0] ? BLOCK_SCRATCH_BYTES : budget) {
+  for (gn_index budget = MOST_SCRATCH_BYTES / (may_cut[0] ? 2 : 1);;
+       budget = may_cut[0] ? BLOCK_SCRATCH_BYTES : budget) {
     set_blocks(p, sides[0], sides[1], sides[2]);
     if (scratch_bytes(p) <= scratch_limit(p, budget)) return true;
     int cut = -1;
@@ -78,7 +84,8 @@ static void choose_product_crew(planner *p) {
   plan->crew_size = divide_up(plan->rows, plan->tile_rows) * divide_up(plan->columns, plan->tile_columns);
   /* Scratch is for coalescing c's stores, which these crews do by themselves. */
   const bool is_wide = !p->is_interleaved && plan->columns * p->bytes >= 112 && plan->crew_size >= 24;
-  if ((plan->forms[GN_C] & GN_INTERLEAVED || is_wide) && !(plan->traits & GN_SPLITS_DEPTH)) plan->forms[GN_C] &= ~GN_STAGED;
+  if ((plan->forms[GN_C] & GN_INTERLEAVED || is_wide) && !(plan->traits & GN_SPLITS_DEPTH))
+    plan->forms[GN_C] &= ~GN_STAGED;
 }
 
 /* The fewer lanes share a matrix, the fewer shuffles it takes, until its rows no longer fit their registers. */
@@ -113,8 +120,6 @@ static void choose_crew(planner *p) {
       plan->tile_rows = gn_even_piece(m, tallest);
       plan->tile_columns = m <= 3 && n <= 3 ? n : n >= 10 && m <= (p->is_interleaved ? 32 : 24) ? 2 : 1;
       plan->crew_size = divide_up(n, plan->tile_columns);
-      /* A whole line of matrices matters more than having c in scratch. */
-      if (plan->forms[GN_C] & GN_INTERLEAVED && m * (m + n) * LINE_BYTES > MOST_SCRATCH_BYTES && m <= 40) plan->forms[GN_C] &= ~GN_STAGED;
   }
   plan->crew_size = lesser(plan->crew_size, lesser(MOST_CREW, MOST_LANES / plan->crews));
 }
@@ -129,11 +134,14 @@ static bool wants_more_crews(const planner *p) {
   if (doubled > scratch_limit(p, MOST_SCRATCH_BYTES) || 2 * lanes > (p->bytes == 4 ? 2 : 1) * MOST_LANES) return false;
   if (2 * lanes <= p->limits->warp_size) return true;
   if (plan->traits & GN_IN_REGISTERS) return lanes < AIMED_LANES;
-  if (p->is_interleaved && run < LINE_BYTES) return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 140 : 70) << 10;
-  if (p->is_interleaved) return doubled <= 2 * BLOCK_SCRATCH_BYTES && (lanes < AIMED_LANES || (is_elementary && run == LINE_BYTES));
+  if (p->is_interleaved && run < LINE_BYTES)
+    return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 140 : 70) << 10;
+  if (p->is_interleaved)
+    return doubled <= 2 * BLOCK_SCRATCH_BYTES && (lanes < AIMED_LANES || (is_elementary && run == LINE_BYTES));
   if (!(plan->forms[GN_C] & GN_STAGED) && plan->crews >= (p->bytes > 4 && plan->crew_size >= 64 ? 1 : 4)) return false;
   if (!is_elementary && !is_factorisation(plan->operation) && plan->crew_size > 24) return false;
-  return 2 * lanes <= (is_elementary ? 2 * AIMED_LANES : AIMED_LANES + AIMED_LANES / 4) && doubled <= (is_factorisation(plan->operation) ? 2 : 1) * AIMED_SCRATCH_BYTES;
+  return 2 * lanes <= (is_elementary ? 2 * AIMED_LANES : AIMED_LANES + AIMED_LANES / 4) &&
+         doubled <= (is_factorisation(plan->operation) ? 2 : 1) * AIMED_SCRATCH_BYTES;
 }
 
 /* A small batch gets small teams, so that it spreads over the processors. */
@@ -141,14 +149,16 @@ static void add_crews(planner *p) {
   gn_team_plan *plan = &p->plan;
   const gn_index most = p->job->count / p->limits->processors;
   while (plan->crews < most && wants_more_crews(p)) plan->crews *= 2;
-  while (!p->is_interleaved && (gn_index)plan->crews * plan->rounds < most && scratch_bytes(p) <= TINY_SCRATCH_BYTES) plan->rounds *= 2;
+  while (!p->is_interleaved && (gn_index)plan->crews * plan->rounds < most && scratch_bytes(p) <= TINY_SCRATCH_BYTES)
+    plan->rounds *= 2;
 }
 
 /* Left alone, the compiler takes nearly twice as many as the rows need. */
 static void limit_registers(planner *p) {
   gn_team_plan *plan = &p->plan;
   const int held = divide_up(plan->rows, plan->crew_size) * plan->columns * p->bytes / 4;
-  if (held >= SPARE_REGISTERS) plan->resident_teams = PROCESSOR_REGISTERS / (held + SPARE_REGISTERS) / (plan->crews * plan->crew_size);
+  if (held >= SPARE_REGISTERS)
+    plan->resident_teams = PROCESSOR_REGISTERS / (held + SPARE_REGISTERS) / (plan->crews * plan->crew_size);
 }
 
 static bool stage(planner *p) {
@@ -156,11 +166,14 @@ static bool stage(planner *p) {
   gn_team_plan *plan = &p->plan;
   for (gn_role role = GN_A; role <= GN_C; role++) {
     if (!gn_region_used(job->task, role)) continue;
-    plan->forms[role] |= GN_STAGED | (gn_lies_by_columns(job->task.of[role]) ? GN_BY_COLUMNS : 0) | (gn_is_interleaved(job, role) ? GN_INTERLEAVED : 0);
+    plan->forms[role] |= GN_STAGED | (gn_lies_by_columns(job->task.of[role]) ? GN_BY_COLUMNS : 0) |
+                         (gn_is_interleaved(job, role) ? GN_INTERLEAVED : 0);
     p->is_interleaved |= gn_is_interleaved(job, role);
   }
   plan->crew_size = 2; /* for the padding that a crew may need */
-  plan->crews = p->is_interleaved ? lesser(SECTOR_BYTES / p->bytes, power_of_two_from(gn_index_min(job->count, SECTOR_BYTES))) : 1;
+  plan->crews = p->is_interleaved
+                    ? lesser(SECTOR_BYTES / p->bytes, power_of_two_from(gn_index_min(job->count, SECTOR_BYTES)))
+                    : 1;
   while (!fit_blocks(p))
     if ((plan->crews /= 2) == 0) return false;
   return true;

@@ -24,7 +24,9 @@ static inline int power_of_two_from(gn_index least) {
   return power;
 }
 
-static inline bool is_factorisation(int operation) { return operation == GN_FACTOR_LU || operation == GN_FACTOR_CHOLESKY; }
+static inline bool is_factorisation(int operation) {
+  return operation == GN_FACTOR_LU || operation == GN_FACTOR_CHOLESKY;
+}
 static inline bool may_split_rows(int operation) { return operation == GN_MULTIPLY || operation == GN_ADD; }
 
 static inline void set_blocks(planner *p, int rows, int columns, int depth) {

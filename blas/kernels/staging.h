@@ -32,7 +32,8 @@ GN_INLINE share pinned(share of) {
   of.first.is_conjugated = of.form & GN_CONJUGATED;
   if (!(of.form & GN_BY_POINTERS)) of.batch.pointers = NULL;
   if (!(of.form & GN_GAPLESS)) return of;
-  const gn_index step = of.form & GN_INTERLEAVED ? (gn_index)(unsigned)given : bytes, line_step = step * of.staging.length;
+  const gn_index step = of.form & GN_INTERLEAVED ? (gn_index)(unsigned)given : bytes,
+                 line_step = step * of.staging.length;
   of.first.down = by_columns ? step : line_step;
   of.first.across = by_columns ? line_step : step;
   of.batch.stride = of.form & GN_INTERLEAVED ? bytes : line_step * of.staging.lines;
@@ -73,41 +74,59 @@ GN_INLINE void move_one(gn_element_type *staged, char *stored, bool is_inward, b
 
 /* The whole team walks a batch whose matrices follow each other. In an interleaved one, a few lanes walk each matrix,
  * or as many matrices as one move holds. Within a burst, all addresses are constant distances apart. */
-GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward, unsigned rank, gn_team_plan plan, bool is_full) {
+GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward, unsigned rank, gn_team_plan plan,
+                              bool is_full) {
   const bool by_columns = of.form & GN_BY_COLUMNS, is_interleaved = of.form & GN_INTERLEAVED;
   const gn_matrix lines = by_columns ? gn_transposed(of.first) : of.first;
   const int wanted = by_columns ? gn_region_transposed(region) : region;
   const gn_staging staging = of.staging;
-  const unsigned length = (unsigned)staging.length, each = length * (unsigned)staging.lines, capacity = (unsigned)(plan.crews * plan.rounds);
-  const unsigned line_gap = (unsigned)(staging.line_pitch - staging.length * staging.step), matrix_gap = (unsigned)(staging.matrix_pitch - staging.lines * staging.line_pitch);
+  const unsigned length = (unsigned)staging.length, each = length * (unsigned)staging.lines,
+                 capacity = (unsigned)(plan.crews * plan.rounds);
+  const unsigned line_gap = (unsigned)(staging.line_pitch - staging.length * staging.step),
+                 matrix_gap = (unsigned)(staging.matrix_pitch - staging.lines * staging.line_pitch);
 
   const unsigned per_move = GN_WIDEST_MOVE / sizeof(gn_number);
   const bool is_wide = is_full && of.form & GN_ALIGNED && staging.matrix_pitch == 1 && capacity % per_move == 0;
-  const unsigned abreast = !is_interleaved ? 1 : is_wide ? capacity / per_move : capacity, walkers = (unsigned)plan.lanes / abreast;
+  const unsigned abreast = !is_interleaved ? 1
+                           : is_wide       ? capacity / per_move
+                                           : capacity,
+                 walkers = (unsigned)plan.lanes / abreast;
   /* Finding a place in a triangle is dear, so in large ones a lane moves that place of every matrix. */
   const unsigned copies = is_full && !is_interleaved && wanted != GN_WHOLE && each >= 7 * walkers ? capacity : 1;
-  const unsigned first = rank % abreast * (is_wide ? per_move : 1), most = is_interleaved || copies > 1 ? each : each * capacity;
-  const unsigned steps = (most + walkers - 1) / walkers, bursts = is_full ? (steps * copies + MOST_UNROLLED - 1) / MOST_UNROLLED : steps, burst = (steps + bursts - 1) / bursts;
+  const unsigned first = rank % abreast * (is_wide ? per_move : 1),
+                 most = is_interleaved || copies > 1 ? each : each * capacity;
+  const unsigned steps = (most + walkers - 1) / walkers,
+                 bursts = is_full ? (steps * copies + MOST_UNROLLED - 1) / MOST_UNROLLED : steps,
+                 burst = (steps + bursts - 1) / bursts;
   if (!is_full && first >= (unsigned)own.count) return;
 #pragma GCC unroll 1
   for (unsigned turn = 0; turn < bursts; turn++) {
     const unsigned origin = rank / abreast + turn * burst * walkers;
     const int left = (int)(is_full || is_interleaved ? most : each * (unsigned)own.count) - (int)origin;
     char *const start = gn_member_of(of.batch, lines.data, own.first + first) + origin * lines.across;
-    gn_element_type *const scratch = of.scratch + (first * (unsigned)staging.matrix_pitch + origin * (unsigned)staging.step);
+    gn_element_type *const scratch =
+        of.scratch + (first * (unsigned)staging.matrix_pitch + origin * (unsigned)staging.step);
     GN_UNROLLED
     for (unsigned step = 0; step < burst; step++) {
       const unsigned done = step * walkers, e = origin + done, member = most > each ? quotient(e, each, most) : 0;
-      const unsigned all_lines = quotient(e, length, most), line = all_lines - member * (unsigned)staging.lines, place = e - all_lines * length;
+      const unsigned all_lines = quotient(e, length, most), line = all_lines - member * (unsigned)staging.lines,
+                     place = e - all_lines * length;
       const bool is_there = (int)done < left || (is_full && ((bursts - 1) * burst + step + 1) * walkers <= most);
-      const bool is_wanted = wanted == GN_WHOLE || wanted & (place < line ? GN_BELOW : place == line ? GN_DIAGONAL : GN_ABOVE);
-      const bool is_inside = (lines.rows == staging.lines || line < (unsigned)lines.rows) && (lines.columns == length || place < (unsigned)lines.columns);
+      const bool is_wanted = wanted == GN_WHOLE || wanted & (place < line    ? GN_BELOW
+                                                             : place == line ? GN_DIAGONAL
+                                                                             : GN_ABOVE);
+      const bool is_inside = (lines.rows == staging.lines || line < (unsigned)lines.rows) &&
+                             (lines.columns == length || place < (unsigned)lines.columns);
       if (!(is_there & is_wanted & is_inside)) continue;
-      gn_element_type *const staged = scratch + (all_lines * line_gap + member * matrix_gap) + done * (unsigned)staging.step;
+      gn_element_type *const staged =
+          scratch + (all_lines * line_gap + member * matrix_gap) + done * (unsigned)staging.step;
       GN_UNROLLED
       for (unsigned copy = 0; copy < copies; copy++)
         move_one(staged + copy * (unsigned)staging.matrix_pitch,
-                 of.form & GN_GAPLESS ? start + done * lines.across + copy * of.batch.stride : gn_member_of(of.batch, gn_address_of(lines, line, place), own.first + first + member + copy), is_inward, is_wide);
+                 of.form & GN_GAPLESS
+                     ? start + done * lines.across + copy * of.batch.stride
+                     : gn_member_of(of.batch, gn_address_of(lines, line, place), own.first + first + member + copy),
+                 is_inward, is_wide);
     }
   }
 }

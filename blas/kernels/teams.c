@@ -5,8 +5,8 @@
 #ifdef GN_DEVICE
 /* Helpers read these clauses by their own names. Through parameters, the compiler would first unroll all that they
  * might need, which takes it twenty times as long. */
-extern const int gn_fixed_operation, gn_fixed_traits, gn_fixed_rows, gn_fixed_columns, gn_fixed_depth, gn_fixed_crew_size,
-    gn_fixed_tile_rows, gn_fixed_tile_columns;
+extern const int gn_fixed_operation, gn_fixed_traits, gn_fixed_rows, gn_fixed_columns, gn_fixed_depth,
+    gn_fixed_crew_size, gn_fixed_tile_rows, gn_fixed_tile_columns;
 #define KNOWN_OPERATION(task) gn_fixed_operation
 #define GN_KNOWN_DEPTH (gn_fixed_traits & GN_SPLITS_DEPTH || gn_fixed_depth > 64 ? 0 : gn_fixed_depth)
 #define GN_MAX_TILE (gn_fixed_tile_rows > gn_fixed_tile_columns ? gn_fixed_tile_rows : gn_fixed_tile_columns)
@@ -157,7 +157,9 @@ static GN_TEAM_KERNEL(gn_blas, team, value(gn_blas_job, job), fixed(int, operati
                           rounds,
                           tile_rows,
                           tile_columns,
-                          0, team.team_size * team.vector_length, 0});
+                          0,
+                          team.team_size * team.vector_length,
+                          0});
 }
 
 gn_status GN_TYPED(gn_run_teams)(const gn_blas_job *job, const gn_team_plan *plan, gn_stream stream) {
@@ -168,8 +170,9 @@ gn_status GN_TYPED(gn_run_teams)(const gn_blas_job *job, const gn_team_plan *pla
   size_t bytes = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
     bytes += (size_t)gn_scratch_moves(*plan, role, sizeof(gn_number)) * GN_WIDEST_MOVE;
-  const gn_team_policy teams = gn_teams(league, .team_size = plan->lanes / plan->vector_length,
-                                        .vector_length = plan->vector_length, .scratch_bytes = bytes, .resident_teams = plan->resident_teams, .stream = stream);
+  const gn_team_policy teams =
+      gn_teams(league, .team_size = plan->lanes / plan->vector_length, .vector_length = plan->vector_length,
+               .scratch_bytes = bytes, .resident_teams = plan->resident_teams, .stream = stream);
   return gn_blas(teams, *job, plan->operation, plan->traits, plan->forms[GN_A], plan->forms[GN_B], plan->forms[GN_C],
                  plan->rows, plan->columns, plan->depth, plan->crews, plan->crew_size, plan->rounds, plan->tile_rows,
                  plan->tile_columns);

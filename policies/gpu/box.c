@@ -100,8 +100,11 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
 static int count_light_steps(const gn_launch *launch, const tiling *tiles, gn_index items) {
   if (tiles->rank == 1) return launch->result_count ? LIGHT_REDUCING_STEPS : LIGHT_STEPS;
   const gn_index extent = tiles->extent[gn_marching_axis(tiles->rank)];
-  int steps = launch->result_count ? LIGHT_REDUCING_BOX_STEPS : launch->widest_element <= sizeof(float) ? 2 * LIGHT_STEPS : LIGHT_STEPS;
-  if (extent < 4 * (gn_index)steps && items >= LARGE_BOX_ITEMS) return (int)gn_divide_up(extent, gn_divide_up(extent, gn_index_max(steps, EXACT_EXTENT)));
+  int steps = launch->result_count                      ? LIGHT_REDUCING_BOX_STEPS
+              : launch->widest_element <= sizeof(float) ? 2 * LIGHT_STEPS
+                                                        : LIGHT_STEPS;
+  if (extent < 4 * (gn_index)steps && items >= LARGE_BOX_ITEMS)
+    return (int)gn_divide_up(extent, gn_divide_up(extent, gn_index_max(steps, EXACT_EXTENT)));
   while (steps > 1 && extent < 4 * (gn_index)steps) steps /= 2;
   return steps;
 }

@@ -6,6 +6,7 @@ enum {
   AUTO_VECTOR_LENGTH = 8, /* coalesces, and wastes few lanes on a short loop */
   DEFAULT_TEAM_THREADS = 128,
   PACKED_BLOCK_THREADS = 128,
+  BUSY_THREADS = 448,           /* on each processor */
   LEAST_RESIDENT_THREADS = 128, /* a processor also limits its number of blocks */
   ROOMY_SHARED_BYTES = 48 << 10 /* several blocks of this size fit on a processor */
 };
@@ -34,11 +35,26 @@ static int choose_vector_length(const gn_gpu_limits *limits, const gn_team_polic
   return length;
 }
 
+/* When most of a kernel's data is a left view with a row for each team, a team's own elements are far apart, and its
+ * neighbours' lie beside them. Then the best team is the smallest that keeps the GPU busy, so that several share a
+ * warp. Returns its lanes, or 0. */
+static int count_lanes_for_rows(const gn_launch *launch, const gn_team_policy *policy) {
+  const gn_left_view view = launch->largest_left_view;
+  const gn_gpu_limits *limits = &launch->gpu->limits;
+  if (policy->team_size > 0 || 2 * view.bytes <= launch->viewed_bytes || view.rows != policy->league_size) return 0;
+  int lanes = 1;
+  while (lanes < limits->warp_size && view.rows * lanes < (gn_index)limits->processors * BUSY_THREADS) lanes *= 2;
+  return lanes < limits->warp_size ? lanes : 0;
+}
+
 gn_team_sizes gn_gpu_team_sizes(const gn_launch *launch, const gn_team_policy *policy) {
   const gn_gpu_limits *limits = &launch->gpu->limits;
   const int lanes = choose_vector_length(limits, policy);
   gn_team_sizes sizes = {DEFAULT_TEAM_THREADS / lanes, GN_MAX_BLOCK_THREADS / lanes, lanes};
-  if (!policy->scratch_bytes && !policy->thread_scratch_bytes) return sizes;
+  if (!policy->scratch_bytes && !policy->thread_scratch_bytes) {
+    const int all_lanes = count_lanes_for_rows(launch, policy), own_lanes = (int)gn_index_min(lanes, all_lanes);
+    return all_lanes ? (gn_team_sizes){all_lanes / own_lanes, GN_MAX_BLOCK_THREADS / own_lanes, own_lanes} : sizes;
+  }
 
   const size_t for_team = shared_bytes_of_team(launch, policy, 0),
                for_thread = shared_bytes_of_team(launch, policy, 1) - for_team;
@@ -91,8 +107,10 @@ gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   gn_define(launch, "team_size", policy->team_size);
   gn_define(launch, "vector_length", policy->vector_length);
   gn_define(launch, "global_scratch", global_levels);
-  const int most_resident = launch->gpu->limits.threads_per_processor / (int)gn_index_max(dispatch.block_threads, LEAST_RESIDENT_THREADS);
-  gn_define(launch, "resident_blocks", gn_index_min(gn_divide_up(policy->resident_teams, teams_per_block), most_resident));
+  const int most_resident =
+      launch->gpu->limits.threads_per_processor / (int)gn_index_max(dispatch.block_threads, LEAST_RESIDENT_THREADS);
+  gn_define(launch, "resident_blocks",
+            gn_index_min(gn_divide_up(policy->resident_teams, teams_per_block), most_resident));
   gn_define(launch, "takes_scratch", launch->kernel->source->scratch_takes > 0);
   gn_define(launch, "has_block_for_all",
             !launch->result_count && !dispatch.block_scratch_bytes && dispatch.work <= launch->gpu->limits.max_blocks);

@@ -52,9 +52,10 @@ unsigned long gn_target_swap_if(void *address, unsigned long bytes, unsigned lon
 }
 
 #if __CUDA_ARCH__ >= 800
-#define GN_COPY_LATER(cache, size)                                                                               \
-  asm volatile("cp.async." cache ".shared.global [%0], [%1], " #size ";" ::"r"((unsigned)__cvta_generic_to_shared(to)), \
-               "l"(__cvta_generic_to_global(from))                                                                   \
+#define GN_COPY_LATER(cache, size)                                   \
+  asm volatile("cp.async." cache ".shared.global [%0], [%1], " #size \
+               ";" ::"r"((unsigned)__cvta_generic_to_shared(to)),    \
+               "l"(__cvta_generic_to_global(from))                   \
                : "memory")
 
 GN_TARGET void gn_target_fetch(void *to, const void *from, unsigned long bytes) {

@@ -10,8 +10,7 @@ GN_AFTER_KERNEL
 #endif
 
 // The function that the driver launches. The arguments are a copy, so the compiler follows what GN_JIT_PINS writes.
-extern "C" __global__ void GN_BOUNDS
-    GN_JIT_NAME(GN_GRID grid, GN_ARGUMENTS arguments GN_JIT_POINTERS) {
+extern "C" __global__ void GN_BOUNDS GN_JIT_NAME(GN_GRID grid, GN_ARGUMENTS arguments GN_JIT_POINTERS) {
   static_assert(sizeof arguments == GN_JIT_ARGUMENT_BYTES, "the arguments have one size on the host and another here");
   gn_await_earlier_kernel();
   GN_JIT_PINS((char *)&arguments)

@@ -17,7 +17,7 @@ static void check_variant(gn_routine routine, gn_element element, gn_blas_option
   options.routine = (int)routine;
   posed.options = options;
   posed.is_padded = true;
-  check_sampled(posed, 43);
+  check_sampled(posed, 19 + (int)(options.trans - GN_NO_TRANS + 4 * element));
 }
 
 static void check_variants(gn_element element, gn_trans op) {
@@ -44,10 +44,11 @@ static void check_variants(gn_element element, gn_trans op) {
   }
 }
 
-#define TEST_VARIANTS(name, element)                                                  \
-  Test(blas_variants, name) {                                                         \
-    for (gn_trans op = GN_NO_TRANS; op <= GN_CONJ; op++) check_variants(element, op); \
-  }
+#define TEST_VARIANTS(name, element)                                                           \
+  Test(blas_variants, plain_##name) { check_variants(element, GN_NO_TRANS); }                  \
+  Test(blas_variants, transposed_##name) { check_variants(element, GN_TRANS); }                \
+  Test(blas_variants, conjugate_transposed_##name) { check_variants(element, GN_CONJ_TRANS); } \
+  Test(blas_variants, conjugated_##name) { check_variants(element, GN_CONJ); }
 TEST_VARIANTS(in_float, GN_FLOAT)
 TEST_VARIANTS(in_double, GN_DOUBLE)
 TEST_VARIANTS(in_complex_float, GN_COMPLEX_FLOAT)

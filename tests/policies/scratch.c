@@ -88,6 +88,65 @@ Test(scratch, taking_too_much_is_an_error_and_the_runtime_goes_on) {
   }
 }
 
+typedef struct pair {
+  _Alignas(16) double first;
+  double second;
+} pair;
+GN_DECLARE_VIEWS(pair);
+
+enum { FETCHED = 37 };
+
+/* Each lane reads what others fetched, in pieces of 1, 4 and 16 bytes. */
+static GN_TEAM_KERNEL(reverse_through_scratch, team, view(char, 1, letters), view(int, 1, numbers),
+                      view(pair, 1, pairs), view(double, 1, sums)) {
+  const gn_index first = team.league_rank * FETCHED;
+  pair *const own_pairs = gn_team_scratch(team, pair, FETCHED);
+  int *const own_numbers = gn_team_scratch(team, int, FETCHED);
+  char *const own_letters = gn_team_scratch(team, char, FETCHED);
+  GN_TEAM_VECTOR_FOR(team, i, 0, FETCHED) {
+    gn_scratch_fetch(&own_pairs[i], &GN_AT(pairs, first + i));
+    gn_scratch_fetch(&own_numbers[i], &GN_AT(numbers, first + i));
+    gn_scratch_fetch(&own_letters[i], &GN_AT(letters, first + i));
+  }
+  gn_scratch_await();
+  gn_team_barrier(team);
+  GN_TEAM_VECTOR_FOR(team, i, 0, FETCHED) {
+    const gn_index mirrored = FETCHED - 1 - i;
+    GN_AT(sums, first + i) =
+        own_pairs[mirrored].first + own_pairs[mirrored].second + own_numbers[mirrored] + own_letters[mirrored];
+  }
+}
+
+static GN_RANGE_KERNEL(number_all, i, view(char, 1, letters), view(int, 1, numbers), view(pair, 1, pairs)) {
+  GN_AT(letters, i) = (char)(i % 100);
+  GN_AT(numbers, i) = (int)(100 * i);
+  GN_AT(pairs, i) = (pair){1e6 * (double)i, 0.5};
+}
+
+Test(scratch, fetches_arrive_wherever_the_scratch_is) {
+  static const size_t sizes[] = {FETCHED * (sizeof(pair) + sizeof(int) + 1), 1 << 20}; /* in shared memory, and not */
+  const gn_index league = 9, count = league * FETCHED;
+  GN_VIEW(char, 1) letters;
+  GN_VIEW(int, 1) numbers;
+  GN_VIEW(pair, 1) pairs;
+  GN_VIEW(double, 1) sums;
+  gn_view_alloc(&letters, "letters", (count));
+  gn_view_alloc(&numbers, "numbers", (count));
+  gn_view_alloc(&pairs, "pairs", (count));
+  number_all(gn_range(0, count), letters, numbers, pairs);
+  FOR_EACH(bytes, sizes) {
+    gn_view_alloc(&sums, "sums", (count));
+    reverse_through_scratch(
+        gn_teams(league, .team_size = 5, .vector_length = 4, .scratch_bytes = *bytes, .resident_teams = 1000), letters,
+        numbers, pairs, sums);
+#define SOURCE (i - i % FETCHED + FETCHED - 1 - i % FETCHED)
+    assert_elements_and_free(sums, i, (double)(1000100 * SOURCE + SOURCE % 100) + 0.5);
+  }
+  gn_view_free(&letters);
+  gn_view_free(&numbers);
+  gn_view_free(&pairs);
+}
+
 Test(scratch, more_than_the_machine_has_is_an_error) {
   assert_fails(take_some(gn_teams(500, .team_size = 1024, .scratch_bytes = 8, .thread_scratch_bytes = (size_t)1 << 39),
                          1, 1, NULL),

@@ -23,6 +23,33 @@ Test(teams, each_thread_contributes_once_even_if_it_returns) {
   }
 }
 
+static GN_BOX_KERNEL(number_rows, (row, column), view(int, 2, a)) { GN_AT(a, row, column) = (int)(row + column); }
+
+static GN_TEAM_KERNEL(sum_rows, team, view(int, 2, a), view(int, 1, sums)) {
+  int total = 0;
+  GN_TEAM_VECTOR_REDUCE(team, column, 0, a.extent[1], sum, total) {
+    total += GN_AT(a, team.league_rank, column);
+  }
+  GN_ONCE_PER_TEAM(team) {
+    GN_AT(sums, team.league_rank) = total;
+  }
+}
+
+Test(teams, rows_of_a_left_view_get_teams_that_share_a_warp) {
+  const gn_index rows = gn_concurrency() / 8 + 3, columns = 37;
+  GN_VIEW(int, 2) a;
+  GN_VIEW(int, 1) sums;
+  gn_view_alloc(&a, "a", (rows, columns), .layout = GN_LAYOUT_LEFT);
+  gn_view_alloc(&sums, "sums", (rows));
+  number_rows(gn_box((0, 0), (rows, columns)), a);
+  gn_team_sizes sizes;
+  sum_rows(gn_teams(rows, .vector_length = 32, .query = &sizes), a, sums);
+  cr_assert(!gn_backend_is_gpu() || sizes.recommended * sizes.vector_length < 32);
+  sum_rows(gn_teams(rows, .vector_length = 32), a, sums);
+  assert_elements_and_free(sums, row, (int)(row * columns + columns * (columns - 1) / 2));
+  gn_view_free(&a);
+}
+
 Test(teams, an_empty_league_gives_the_identity) {
   gn_index members = 77;
   int lanes = 77;

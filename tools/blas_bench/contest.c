@@ -13,7 +13,8 @@ void time_only_once(void) { repeats = false; }
 gn_index element_bytes(gn_element element) { return element == GN_FLOAT ? 4 : element == GN_COMPLEX_DOUBLE ? 16 : 8; }
 
 static gn_index offset_of(const batch *of, gn_index q, gn_index i, gn_index j) {
-  const gn_index elements = (of->pack == 1 ? q * of->pack_stride : q / of->pack * of->pack_stride + q % of->pack) + i * of->stride[1] + j * of->stride[2];
+  const gn_index elements = (of->pack == 1 ? q * of->pack_stride : q / of->pack * of->pack_stride + q % of->pack) +
+                            i * of->stride[1] + j * of->stride[2];
   return elements * (of->element >= GN_COMPLEX_FLOAT ? 2 : 1);
 }
 
@@ -101,7 +102,8 @@ contest set_up(workload of) {
                                           : of.n;
   const gn_index b_rows = is_product ? of.k : of.routine == GN_OMATADD ? of.m : 0, bytes = element_bytes(of.element);
   const gn_index multiple = gn_backend_is_gpu() ? 32 : 8; /* as .padded would align an interleaved batch */
-  if (!of.count) of.count = (of.bytes / bytes / (a_rows * a_columns + (b_rows + of.m) * of.n) / multiple + 1) * multiple;
+  if (!of.count)
+    of.count = (of.bytes / bytes / (a_rows * a_columns + (b_rows + of.m) * of.n) / multiple + 1) * multiple;
   contest made = {.of = of};
   made.a = of.is_transposed ? make_batch(&made, a_columns, a_rows, 0, is_triangle)
                             : make_batch(&made, a_rows, a_columns, 0, is_triangle);

@@ -31,7 +31,8 @@ GN_INLINE void gn_swap_rows(gn_crew crew, gn_matrix a, int one, int other, int l
     }
 }
 
-/* Swaps row k with the one `offset` below it in every lane at once. That beats going lane by lane if few rows are left. */
+/* Swaps row k with the one `offset` below it in every lane at once. That beats going lane by lane if few rows are left.
+ */
 GN_INLINE void gn_swap_in_all_lanes(gn_matrix a, int k, gn_real offset) {
   const gn_real half = gn_splat((gn_scalar)0.5);
   for (int i = k + 1; i < a.rows; i++) {
@@ -39,7 +40,8 @@ GN_INLINE void gn_swap_in_all_lanes(gn_matrix a, int k, gn_real offset) {
     const gn_real miss = gn_absolute(offset);
     for (int j = 0; j < a.columns; j++)
       for (int part = 0; part <= GN_BLAS_IS_COMPLEX; part++) {
-        gn_real *const x = (gn_real *)gn_address_of(a, k, j) + part, *const y = (gn_real *)gn_address_of(a, i, j) + part;
+        gn_real *const x = (gn_real *)gn_address_of(a, k, j) + part, *const y =
+                                                                         (gn_real *)gn_address_of(a, i, j) + part;
         const gn_real upper = *x, lower = *y;
         *x = gn_if_greater(half, miss, lower, upper);
         *y = gn_if_greater(half, miss, upper, lower);
@@ -156,7 +158,7 @@ GN_INLINE gn_real gn_invert_lu(gn_crew crew, gn_task task) {
   const int m = (int)task.of[GN_C].rows, n = (int)task.of[GN_C].columns;
   for (int i = 0; i < m; i++)
     for (int j = gn_first_dealt(crew, n); j < n; j += crew.size)
-      gn_put(task.of[GN_C], i, j, gn_constant(i == task.first_column + j));
+      gn_put(task.of[GN_C], i, j, gn_number_of(gn_splat((gn_scalar)(i == task.first_column + j)), gn_splat(0)));
   gn_solve_lu(crew, task);
   return gn_find_bad_diagonal(task.of[GN_A], false);
 }

@@ -16,7 +16,8 @@ GN_INLINE void gn_add_term(gn_registers *sums, gn_matrix a, gn_lines rows, gn_ma
 
 /* Some rows of a times some columns of b, over the first `depth` terms. */
 GN_INLINE void gn_accumulate(gn_registers *sums, gn_matrix a, gn_lines rows, gn_matrix b, gn_lines columns, int depth) {
-  GN_IN_TILE(r, GN_MAX_TILE) GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
+  GN_IN_TILE(r, GN_MAX_TILE)
+    GN_IN_TILE(s, GN_MAX_TILE) sums->at[r][s] = gn_constant(0);
   if (GN_KNOWN_DEPTH) {
     GN_UNROLLED
     for (int k = 0; k < GN_KNOWN_DEPTH; k++) gn_add_term(sums, a, rows, b, columns, k);
