@@ -70,7 +70,7 @@ Test(compiler_driver, takes_files_as_people_save_and_name_them) {
   assert_succeeds(
       "mkdir \"it's \\\"odd\\\"\" 'temporary files' && (printf '\\357\\273\\277'; sed 's/$/\\r/' plain.c) > \"it's "
       "\\\"odd\\\"/a b.c\"");
-  save("options", "-DSHIFT=1\r\n\"it's \\\"odd\\\"/a b.c\"   -o 'the program'\r\n");
+  save("options", "\357\273\277-DSHIFT=1\r\n\"it's \\\"odd\\\"/a b.c\"   -o 'the program'\r\n");
   assert_succeeds(
       "TMPDIR='temporary files' granum-cc -MMD @options && './the program' && rmdir 'temporary files' && ! grep "
       "temporary *.d",

@@ -157,7 +157,7 @@ PROBE(initializers_designate_and_narrow, {
 
 static void *advance(void *pointer, size_t bytes) { return pointer ? (char *)pointer + bytes : NULL; }
 static double sum_of(int count, const double values[restrict static count]) {
-  return count ? *values + sum_of(count - 1, values + 1) : 0;
+  return values[count - 1] + (count > 1 ? sum_of(count - 1, values) : 0);
 }
 static double twice(double x) { return 2 * x; }
 static double (*const operations[])(double) = {rsqrt, twice};
@@ -171,6 +171,19 @@ PROBE(pointers_convert_as_in_c, {
   *out++ = *second + is_set, *out++ = sum_of(3 + (one > 0), nothing), *out++ = advance(0, 1) == NULL,
   *out++ = operations[one](3);
   *out++ = (int)((uintptr_t)second - (uintptr_t)values);
+})
+
+PROBE(bit_fields_and_inferred_types_are_those_of_c, {
+  const struct {
+    unsigned low : 7, high : 9;
+    long wide : 20;
+  } bits = {5, 6, 7};
+  __typeof__(bits.low - 1) difference = bits.low - 10 * one;
+  const unsigned wrapped[] = {bits.high - 10 * one};
+  __extension__ __auto_type truth = one > 0;
+  truth += 4;
+  *out++ = difference, *out++ = wrapped[0], *out++ = sizeof(bits.wide + 1), *out++ = truth;
+  *out++ = (one ? bits.low : bits.high) - 10;
 })
 
 PROBE(control_flow_is_that_of_c, {

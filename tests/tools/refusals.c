@@ -115,6 +115,28 @@ Test(refusals, absurd_nesting_is_refused_quickly) {
   check_refusals(&(refusal){"", body, 4, "nested too deeply", "C11"}, 1);
 }
 
+Test(refusals, structs_that_hold_themselves_or_have_too_many_members) {
+  save_probe("probe.c", "struct loop { struct loop inner; }; static const struct loop one;", "*total += sizeof one;");
+  assert_command_fails("granum-cc -c probe.c", "probe.c:2:", "incomplete");
+  save_probe("probe.c", "#include \"wide.h\"", "struct wide w = {0}; *total += w.m1;");
+  assert_command_fails(
+      "(echo 'struct wide {' && seq -f 'char m%g;' 4097 && echo '};') > wide.h && granum-cc -c probe.c",
+      "wide.h:4098: error:", "at most 4096 members");
+}
+
+/* Each level would double the work if it were spelled out, so these would never end. */
+Test(refusals, types_that_double_at_each_level) {
+  save("doubling.c",
+       "#include <granum.h>\ntypedef int u0;\n#include \"unions.h\"\n"
+       "#define FOUR(n) sizeof(char[sizeof(char[sizeof(char[sizeof(char[n])])])])\n"
+       "#define SIXTEEN(n) FOUR(FOUR(FOUR(FOUR(n))))\n"
+       "GN_RANGE_KERNEL(k, i, value(u60, x), fixed(int, n)) { (void)SIXTEEN(SIXTEEN(SIXTEEN(n))); }\n");
+  assert_command_fails(
+      "for n in $(seq 60); do echo \"typedef union { u$((n - 1)) a, b; } u$n;\"; done > unions.h && granum-cc -c "
+      "doubling.c",
+      "doubling.c:6: error:", "nested too deeply");
+}
+
 Test(refusals, options_that_change_types_on_the_host_alone) {
   save_probe("probe.c", "", "*total += 1;");
   assert_command_fails("granum-cc -fshort-enums -c probe.c", "-fshort-enums", "without");

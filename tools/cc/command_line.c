@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MAX_RESPONSE_DEPTH = 16 };
+#define BYTE_ORDER_MARK "\357\273\277"
 
 static const char options_with_values[] =
     "-o -x -I -L -l -D -U -A -B -T -e -u -z -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix "
@@ -27,6 +28,7 @@ static void add_word(list *words, const char *word, int depth) {
 /* Splits as gcc splits a response file: at blanks, except in quotes or after a backslash. */
 static void add_words(list *words, const char *text, int depth) {
   char *to = allocate(strlen(text) + 1);
+  if (starts_with(text, BYTE_ORDER_MARK)) text += strlen(BYTE_ORDER_MARK);
   while (*text) {
     if (isspace((unsigned char)*text)) {
       text++;

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 16 };
-
 void die(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -15,24 +13,6 @@ void die(const char *format, ...) {
   fputc('\n', stderr);
   va_end(arguments);
   exit(EXIT_FAILURE);
-}
-
-void *allocate(size_t bytes) {
-  static struct chunk { _Alignas(ALIGNMENT) struct chunk *previous; } * latest;
-  static char *next;
-  static size_t left;
-  bytes = (bytes / ALIGNMENT + 1) * ALIGNMENT;
-  if (bytes > left) {
-    left = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
-    struct chunk *chunk = calloc(1, sizeof *chunk + left);
-    if (!chunk) die("out of memory");
-    chunk->previous = latest;
-    latest = chunk;
-    next = (char *)(chunk + 1);
-  }
-  next += bytes;
-  left -= bytes;
-  return next - bytes;
 }
 
 char *copy_text(const char *text, size_t length) { return memcpy(allocate(length + 1), text, length); }

@@ -64,7 +64,7 @@ expression parse_character(parser *p) {
   if (at != literal->word->spelling + 1)
     refuse(p, literal, "wide characters are not available in kernels; use their numbers");
 
-  long value = (unsigned char)*at++;
+  long value = *at ? (unsigned char)*at++ : 0;
   if (value == '\\' && (*at == 'x' || isdigit((unsigned char)*at))) {
     value = *at == 'x' ? strtol(at + 1, &at, 16) : strtol(at, &at, 8);
   } else if (value == '\\' && *at) {

@@ -30,6 +30,8 @@ static declarator parse_named_declarator(parser *p, const specifiers *start) {
 static void initialize(parser *p, symbol *variable, bool infers_type) {
   const expression initializer = infers_type ? parse_assignment(p) : parse_initializer(p, variable->type);
   variable->type = infers_type ? decayed(initializer.type) : initializer.type;
+  if (infers_type && is_arithmetic(variable->type)) /* in C++ a comparison is a bool, and may be stored as one */
+    wrap_tokens(initializer.first, initializer.end, format_text("(%s)(", spell_type(variable->type)), ")");
   variable->is_initialized = true;
   /* C++ takes such a variable as a constant, so it may size an array. */
   variable->is_constant = initializer.is_constant && is_integer(variable->type) && is_read_only(variable->type);
@@ -100,12 +102,10 @@ static void parse_file_declaration(parser *p, void *open) {
 
 /* A declaration ends at a semicolon, or at the brace that closes a function's body. */
 static token *after_declaration(token *first) {
-  for (token *at = first; at->word->kind != TOKEN_END;) {
-    const bool is_last = is_token(at, ";") || (is_token(at, "{") && (at == first || is_token(at - 1, ")")));
-    at = after_brackets(at);
-    if (is_last) return at;
-  }
-  return first + (first->word->kind != TOKEN_END);
+  token *at = first;
+  for (bool is_last = false; !is_last && at->word->kind != TOKEN_END; at = after_brackets(at))
+    is_last = is_token(at, ";") || (is_token(at, "{") && (at == first || is_token(at - 1, ")")));
+  return at;
 }
 
 static void declare_foreign_types(parser *p) {
@@ -185,7 +185,7 @@ void parse_function_body(parser *p, symbol *function) {
   p->found = defined->found;
   p->function = function;
   p->around = (surroundings){0};
-  p->gotos.count = 0;
+  while (p->gotos.count > 0) ((token *)p->gotos.items[--p->gotos.count])[1].word->first_goto = NULL;
   attempt(p, parse_body, function);
   defined->body_end = after_brackets(defined->body);
   defined->found = p->found;

@@ -1,5 +1,9 @@
 /* Declarators: the pointers, arrays and functions around a name. */
+#include <string.h>
+
 #include "tools/cc/front/parser.h"
+
+enum { MAX_LENGTH_TEXT = 1 << 16 };
 
 static const type *parse_suffixes(parser *p, const type *base, bool decays);
 static void parse_around(parser *p, declarator *declared, bool is_parameter);
@@ -15,6 +19,7 @@ static long parse_array_length(parser *p) {
   if (length.has_value) return length.value > 0 ? length.value : UNKNOWN;
   /* A fixed size of zero must still compile. */
   const char *text = render_inline(length.first, length.end);
+  if (strlen(text) > MAX_LENGTH_TEXT) give_up(p, "it is nested too deeply"); /* each level doubles it */
   replace_tokens(length.first, length.end, format_text("(%s) > 0 ? (%s) : 1", text, text));
   return UNKNOWN;
 }

@@ -25,6 +25,13 @@ static void check_increment(parser *p, const token *at, const type *stepped) {
   check_stepping(p, at, stepped);
 }
 
+/* A bit-field is promoted by its width, not by the type that it was declared with. */
+static const type *type_in_expressions(const field *member) {
+  enum { INT_BITS = 32 };
+  if (member->bits < 0 || member->bits > INT_BITS || member->type->kind < TYPE_INT) return member->type;
+  return basic_type(member->bits < INT_BITS || is_signed(member->type) ? TYPE_INT : TYPE_UNSIGNED);
+}
+
 static expression parse_member_access(parser *p, expression object) {
   const bool is_arrow = is_token(p->at++, "->");
   const type *holder = is_arrow ? pointee(p, object.type) : object.type;
@@ -34,8 +41,9 @@ static expression parse_member_access(parser *p, expression object) {
     give_up(p, "there is no such member");
   name->text = format_text("m_%s", name->word->spelling);
   const field *member = path.items[path.count - 1];
-  expression result = ending_here(p, object.first, qualified(member->type, holder->qualifiers));
+  expression result = ending_here(p, object.first, qualified(type_in_expressions(member), holder->qualifiers));
   result.is_temporary = object.is_temporary && !is_arrow;
+  result.is_bit_field = member->bits >= 0;
   return result;
 }
 
@@ -243,6 +251,7 @@ expression parse_conditional(parser *p) {
 
   expression result = ending_here(p, condition.first, type_of_choice(&first, &second));
   match_operands(p, &first, &second);
+  if (first.is_bit_field) wrap_tokens(first.first, first.end, "+(", ")"); /* or C++ might promote neither */
   const expression *chosen = condition.value ? &first : &second;
   result.is_constant = condition.is_constant && first.is_constant && second.is_constant;
   result.has_value = result.is_constant && condition.has_value && chosen->has_value && is_integer(result.type);

@@ -115,7 +115,7 @@ typedef struct parser {
 typedef struct expression {
   const type *type;
   token *first, *end;
-  bool is_constant, has_value, is_string, is_temporary;
+  bool is_constant, has_value, is_string, is_temporary, is_bit_field;
   long value;
   symbol *function; /* if it names one */
 } expression;

@@ -125,7 +125,8 @@ static bool parse_jump(parser *p) {
   } else if (accept(p, "continue")) {
     refuse_leaving(p, keyword, p->around.barring_continue);
   } else if (accept(p, "goto")) {
-    expect_identifier(p);
+    word *label = expect_identifier(p)->word;
+    if (!label->first_goto) label->first_goto = keyword;
     list_add(&p->gotos, keyword);
   } else {
     return false;
@@ -148,19 +149,13 @@ static void check_jump_from(parser *p, const token *origin) {
   }
 }
 
-static const token *first_goto_to(const parser *p, const token *label) {
-  for (size_t g = 0; g < p->gotos.count; g++)
-    if (((const token *)p->gotos.items[g])[1].word == label->word) return p->gotos.items[g];
-  return NULL;
-}
-
 static bool accept_label(parser *p) {
   if (is_at(p, "case") || is_at(p, "default")) check_jump_from(p, p->around.switch_body);
   if (accept(p, "case")) {
     parse_conditional(p);
     if (is_at(p, "...")) give_up(p, "case ranges are a GNU extension");
   } else if (p->at->word->kind == TOKEN_IDENTIFIER && is_token(p->at + 1, ":")) {
-    check_jump_from(p, first_goto_to(p, p->at));
+    check_jump_from(p, p->at->word->first_goto);
     p->at->word->label = p->at;
     p->at++;
     p->found.deeds |= DOES_LOOP; /* a goto may come back to it */

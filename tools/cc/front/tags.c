@@ -4,6 +4,8 @@
 
 #include "tools/cc/front/parser.h"
 
+enum { MAX_MEMBERS = 4096 };
+
 static long parse_bit_width(parser *p) {
   if (!accept(p, ":")) return UNKNOWN;
   const expression width = parse_conditional(p);
@@ -19,6 +21,16 @@ static void parse_member(parser *p, const specifiers *start, record *holder) {
   if (declared.name) declared.name->text = format_text("m_%s", declared.name->word->spelling);
   if (declared.type->kind == TYPE_ARRAY && declared.type->length == OMITTED)
     refuse(p, first, "GPU compilers have no flexible array members; give the array a size, or use a pointer");
+  const record *held = without_arrays(declared.type)->record;
+  if (holder->is_complete || (held && !held->is_complete)) {
+    refuse(p, first,
+           "this member's type is incomplete, or its struct is defined twice; define each once, in plain C11");
+    return;
+  }
+  if (holder->fields.count == MAX_MEMBERS) {
+    refuse(p, first, "a struct in a kernel has at most %d members; use an array", MAX_MEMBERS);
+    return;
+  }
   field *member = NEW(field);
   *member =
       (field){.name = declared.name, .type = declared.type, .bits = bits, .alignment = declared.attributes.alignment};

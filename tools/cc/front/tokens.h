@@ -20,8 +20,9 @@ typedef struct word {
   const char *spelling; /* GNU's other spellings of a keyword have the standard one */
   const char *output; /* an identifier gets a prefix, which keeps it clear of C++'s keywords and the GPU's built-ins */
   token_kind kind;
-  struct symbol *symbol, *tag; /* its innermost meanings */
-  const struct token *label;   /* where it was last defined as one */
+  struct symbol *symbol, *tag;    /* its innermost meanings */
+  const struct token *label;      /* where it was last defined as one */
+  const struct token *first_goto; /* to it, in the function that is being parsed */
 } word;
 
 typedef struct token {

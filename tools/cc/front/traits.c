@@ -1,7 +1,7 @@
 /* What the runtime is told about a kernel's body, to choose how to run it. */
 #include "tools/cc/front/reach.h"
 
-enum { MAX_LIGHT_TOKENS = 3000, LIBRARY_CALL_TOKENS = 200, MAX_CALL_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
+enum { MAX_LIGHT_TOKENS = 3000, LIBRARY_CALL_TOKENS = 200, MAX_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
 
 static long saturated(long count) { return count < GN_UNBOUNDED_TAKES ? count : GN_UNBOUNDED_TAKES; }
 
@@ -9,7 +9,7 @@ static long saturated(long count) { return count < GN_UNBOUNDED_TAKES ? count : 
 static const reach *measure(const symbol *function, int depth) {
   static const reach unbounded = {.weight = GN_UNBOUNDED_TAKES, .scratch_takes = GN_UNBOUNDED_TAKES};
   reach *known = function->reach;
-  if (!known || known->is_being_measured || depth > MAX_CALL_DEPTH) return &unbounded;
+  if (!known || known->is_being_measured || depth > MAX_DEPTH) return &unbounded;
   if (known->is_measured) return known;
 
   const definition *defined = function->definition;
@@ -35,17 +35,21 @@ static const reach *measure(const symbol *function, int depth) {
 
 /* How many pointers a value of this type holds; with `to_functions`, only those to functions. A pointer that leads to
  * further pointers counts as very many, if `follows`. */
-static long count_pointers(const type *t, bool to_functions, bool follows) {
+static long count_pointers(const type *t, bool to_functions, bool follows, int depth) {
+  if (depth > MAX_DEPTH) return MAX_POINTERS;
   if (t->kind == TYPE_POINTER && to_functions && t->base->kind == TYPE_FUNCTION) return 1;
   if (t->kind == TYPE_POINTER)
-    return follows && count_pointers(t->base, to_functions, false) ? MAX_POINTERS : !to_functions;
-  long count = 0;
+    return follows && count_pointers(t->base, to_functions, false, depth + 1) ? MAX_POINTERS : !to_functions;
+  long count = 0, *const known = t->record ? &t->record->pointer_counts[to_functions][follows] : NULL;
+  if (known && *known) return *known - 1;
   if (t->kind == TYPE_ARRAY)
-    count = count_pointers(t->base, to_functions, follows) *
+    count = count_pointers(t->base, to_functions, follows, depth + 1) *
             (t->length > 0 && t->length < MAX_POINTERS ? t->length : MAX_POINTERS);
-  for (size_t f = 0; t->kind == TYPE_RECORD && f < t->record->fields.count; f++)
-    count += count_pointers(((field *)t->record->fields.items[f])->type, to_functions, follows);
-  return count < MAX_POINTERS ? count : MAX_POINTERS;
+  for (size_t f = 0; known && f < t->record->fields.count; f++)
+    count += count_pointers(((field *)t->record->fields.items[f])->type, to_functions, follows, depth + 1);
+  if (count > MAX_POINTERS) count = MAX_POINTERS;
+  if (known) *known = count + 1;
+  return count;
 }
 
 gn_device_source traits_of(const walk *through, const symbol *body) {
@@ -53,8 +57,8 @@ gn_device_source traits_of(const walk *through, const symbol *body) {
   long pointers = 0;
   for (size_t i = 0; i < body->type->parameters.count; i++) {
     const field *parameter = body->type->parameters.items[i];
-    if (!(parameter->marks & MARK_REDUCTION)) pointers += count_pointers(parameter->type, false, true);
-    if (deeds & DOES_CALL_INDIRECTLY && parameter->name && count_pointers(parameter->type, true, true))
+    if (!(parameter->marks & MARK_REDUCTION)) pointers += count_pointers(parameter->type, false, true, 0);
+    if (deeds & DOES_CALL_INDIRECTLY && parameter->name && count_pointers(parameter->type, true, true, 0))
       report(through, parameter->name,
              format_text(
                  "'%s' holds a function pointer from the host, which a GPU cannot call; pass an integer and choose "

@@ -75,13 +75,20 @@ static const char *epilogue_for(const symbol *entry, const char *kernel) {
                      entry->name->output, kernel, grid->name[-2].text);
 }
 
+/* Only text that forges Granum's marks fails this. */
+static bool is_entry_point(const symbol *marked) {
+  const list *parameters = &marked->type->parameters;
+  return ends_with(marked->name->spelling, ENTRY_SUFFIX) && parameters->count > 0 &&
+         ((field *)parameters->items[0])->name;
+}
+
 static void translate_kernel(translator *t, symbol *entry, FILE *errors) {
   translated_kernel *kernel = NEW(translated_kernel);
   kernel->name = copy_text(entry->name->spelling, strlen(entry->name->spelling) - strlen(ENTRY_SUFFIX));
   walk *through = NEW(walk);
   *through = (walk){.parser = &t->parser, .kernel = kernel->name, .errors = errors};
   symbol *body = companion_of(kernel->name, "_gn_body");
-  if (!body || !body->definition) {
+  if (!body || !body->definition || !body->definition->body) {
     report(through, entry->declared_at,
            "its body cannot be read; a kernel's head must be followed by a block in braces");
     return;
@@ -137,7 +144,7 @@ translation translate(const char *preprocessed) {
   report_unread_kernels(&t, out);
   for (size_t e = 0; e < t.parser.entries.count; e++) {
     symbol *entry = t.parser.entries.items[e];
-    if (!(entry->marks & MARK_HOST_ONLY)) translate_kernel(&t, entry, out);
+    if (is_entry_point(entry) && !(entry->marks & MARK_HOST_ONLY)) translate_kernel(&t, entry, out);
   }
   t.result.errors = text_close(&errors);
   t.result.placeholders = define_placeholders(&t.parser.placeholders);

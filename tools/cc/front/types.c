@@ -66,10 +66,12 @@ bool is_signed(const type *t) {
   return t->kind >= TYPE_SIGNED_CHAR && (t->kind - TYPE_SIGNED_CHAR) % 2 == 0;
 }
 
-bool is_read_only(const type *t) {
+const type *without_arrays(const type *t) {
   while (t->kind == TYPE_ARRAY) t = t->base;
-  return t->qualifiers == QUALIFIED_CONST;
+  return t;
 }
+
+bool is_read_only(const type *t) { return without_arrays(t)->qualifiers == QUALIFIED_CONST; }
 
 const type *decayed(const type *t) {
   if (t->kind == TYPE_ARRAY) return pointer_to(t->base);
@@ -99,7 +101,7 @@ static bool have_compatible_parameters(const type *a, const type *b) {
 }
 
 bool are_compatible(const type *a, const type *b) {
-  for (; a->kind == b->kind && a->base; a = a->base, b = b->base) {
+  for (; a != b && a->kind == b->kind && a->base; a = a->base, b = b->base) {
     if (a->base->qualifiers != b->base->qualifiers) return false;
     if (a->kind == TYPE_ARRAY && a->length >= 0 && b->length >= 0 && a->length != b->length) return false;
     if (a->kind == TYPE_FUNCTION && !have_compatible_parameters(a, b)) return false;

@@ -48,6 +48,7 @@ typedef struct record {
   bool is_union, is_complete;
   list fields;
   long size, alignment;
+  long pointer_counts[2][2]; /* what traits.c has found, plus one */
 } record;
 
 typedef struct type {
@@ -78,6 +79,7 @@ const type *real_part_of(const type *whole);
 bool is_signed(const type *t);
 bool is_aggregate(const type *t);
 bool is_read_only(const type *t);
+const type *without_arrays(const type *t);
 
 /* What an expression of this type becomes as an operand. */
 const type *decayed(const type *t);
