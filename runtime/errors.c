@@ -15,6 +15,8 @@ static _Thread_local char last_error[MESSAGE_BYTES];
 static _Thread_local gn_error_sink *current_sink;
 static _Thread_local bool awaits_handler; /* so that nested public calls report an error once */
 
+static char lost_message[] = "a kernel failed, and there was no memory to say why";
+
 static __attribute__((format(printf, 1, 0))) void record(const char *format, va_list arguments) {
   char message[MESSAGE_BYTES];
   vsnprintf(message, sizeof message, format, arguments);
@@ -46,8 +48,9 @@ void gn_call_error_handler(gn_status status) {
     handler(status, last_error);
     return;
   }
-  char *none = NULL, *message = current_sink->message ? NULL : strdup(last_error);
-  if (!atomic_compare_exchange_strong(&current_sink->message, &none, message)) free(message);
+  if (current_sink->message) return;
+  char *none = NULL, *message = strdup(last_error);
+  if (!atomic_compare_exchange_strong(&current_sink->message, &none, message ? message : lost_message)) free(message);
 }
 
 gn_error_sink *gn_swap_error_sink(gn_error_sink *sink) {
@@ -60,7 +63,7 @@ gn_status gn_drain_error_sink(gn_error_sink *sink) {
   char *message = sink->message;
   if (!message) return GN_OK;
   gn_record_error("%s", message);
-  free(message);
+  if (message != lost_message) free(message);
   return GN_ERROR_KERNEL;
 }
 

@@ -113,14 +113,15 @@ gn_status gn_memory_allocate_unpooled(gn_gpu *gpu, size_t bytes, gn_block *block
 
 static gn_status release_on_gpu(gn_block block) {
   gn_stream stream = block.gpu->default_stream;
-  GN_TRY(gn_stream_follow_others(stream));
+  /* The block is no longer anyone's, so it goes back even if the streams cannot be ordered. */
+  const gn_status waited = gn_stream_follow_others(stream) == GN_OK ? GN_OK : gn_streams_finish_all();
   gn_stream_lock(stream);
   const int code = block.gpu->driver->release(block.data, stream->native);
   /* An exit handler may free a view after the driver has gone, and its memory with it. */
   const gn_status status =
       code == block.gpu->driver->code_shut_down ? GN_OK : gn_stream_queued(stream, code, "freeing GPU memory");
   gn_stream_unlock(stream);
-  return status;
+  return status != GN_OK ? status : waited;
 }
 
 gn_status gn_memory_release(gn_block block) {

@@ -35,8 +35,9 @@ static int read_item(const char *variable, int position) {
       repeats = take_number(&text);
     }
     if (position < repeats) return item;
+    if (repeats <= 0) break;
     position -= repeats;
-    text = repeats > 0 ? strchr(text, ',') : NULL;
+    text = strchr(text, ',');
     if (text) text++;
   }
   return NO_NUMBER;

@@ -27,6 +27,15 @@ static void discard(gn_stream stream) {
   free(stream);
 }
 
+static void withdraw(gn_stream stream) {
+  pthread_rwlock_wrlock(&streams_lock);
+  gn_stream *link = &gpu_streams;
+  while (*link != stream) link = &(*link)->next;
+  *link = stream->next;
+  pthread_rwlock_unlock(&streams_lock);
+  discard(stream);
+}
+
 /* `model` says which GPU, and what kind of stream. */
 static gn_status create_on_gpu(struct gn_stream_state model, gn_stream *created) {
   gn_gpu *gpu = model.gpu;
@@ -133,9 +142,15 @@ static gn_status create_stream(gn_stream_options options, bool is_borrowed, void
     *options.created = runtime->host_stream; /* host streams hold no state, so one serves all */
     return gn_stream_finish(runtime->default_stream);
   }
+  gn_stream created = NULL;
   GN_TRY(create_on_gpu((struct gn_stream_state){.gpu = runtime->gpu, .is_borrowed = is_borrowed, .native = native},
-                       options.created));
-  return order(runtime->default_stream, *options.created);
+                       &created));
+  const gn_status status = order(runtime->default_stream, created);
+  if (status == GN_OK)
+    *options.created = created;
+  else
+    withdraw(created);
+  return status;
 }
 
 gn_status gn_stream_create_with(gn_stream_options options) { return gn_report(create_stream(options, false, NULL)); }
@@ -157,12 +172,7 @@ gn_status gn_stream_destroy(gn_stream *stream) {
   *stream = NULL;
   if (!destroyed || destroyed->is_default) return GN_OK;
   const gn_status status = gn_stream_finish(destroyed);
-  pthread_rwlock_wrlock(&streams_lock);
-  gn_stream *link = &gpu_streams;
-  while (*link != destroyed) link = &(*link)->next;
-  *link = destroyed->next;
-  pthread_rwlock_unlock(&streams_lock);
-  discard(destroyed);
+  withdraw(destroyed);
   return gn_report(status);
 }
 

@@ -11,11 +11,14 @@
 gn_bytes gn_read_and_close(int descriptor) {
   gn_bytes contents = {0};
   FILE *from = descriptor < 0 ? NULL : fdopen(descriptor, "r");
-  FILE *to = from ? open_memstream(&contents.data, &contents.size) : NULL;
+  FILE *to = from ? gn_text_open(&contents) : NULL;
   char block[BUFSIZ];
   for (size_t count; to && (count = fread(block, 1, sizeof block, from)) > 0;) fwrite(block, 1, count, to);
-  if (to) fclose(to);
-  if (from) fclose(from);
+  gn_text_close(to, &contents);
+  if (from)
+    fclose(from);
+  else if (descriptor >= 0)
+    close(descriptor);
   return contents;
 }
 

@@ -46,7 +46,7 @@ static bool entry_path(gn_bytes key, char path[PATH_MAX]) {
                                              gn_hash(key.data, key.size)) < PATH_MAX;
 }
 
-/* An image is code, so one that another user could have written is never loaded. */
+/* An image is code, so one that another user could have written, or linked to, is never loaded. */
 static bool is_trusted(const struct stat *file) {
   return S_ISREG(file->st_mode) && (file->st_uid == geteuid() || file->st_uid == 0) &&
          !(file->st_mode & (S_IWGRP | S_IWOTH));
@@ -54,7 +54,7 @@ static bool is_trusted(const struct stat *file) {
 
 static gn_bytes read_trusted_file(const char *path) {
   gn_bytes contents = {0};
-  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
   if (descriptor < 0) return contents;
   struct stat file;
   if (fstat(descriptor, &file) == 0 && is_trusted(&file)) contents.data = malloc((size_t)file.st_size + 1);

@@ -72,7 +72,7 @@ static int create_pool(int device, void **pool) {
   const CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                      .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device}};
   cuuint64_t kept_bytes = UINT64_MAX;
-  const CUresult code = api.cuMemPoolCreate((CUmemoryPool *)pool, &properties);
+  const CUresult code = *pool ? CUDA_SUCCESS : api.cuMemPoolCreate((CUmemoryPool *)pool, &properties);
   return (int)(code ? code : api.cuMemPoolSetAttribute(*pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes));
 }
 

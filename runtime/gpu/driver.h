@@ -5,6 +5,8 @@
 #include <granum/errors.h>
 #include <stdio.h>
 
+#include "runtime/text.h"
+
 enum { GN_MAX_BLOCK_THREADS = 1024 };
 
 typedef union gn_gpu_context {
@@ -38,11 +40,6 @@ typedef struct gn_gpu_launch {
   bool starts_early;
 } gn_gpu_launch;
 
-typedef struct gn_bytes {
-  char *data; /* from malloc */
-  size_t size;
-} gn_bytes;
-
 typedef struct gn_gpu_compiler {
   gn_status (*load)(void);
   void (*identify)(FILE *text); /* its version and fixed options, for the cache's key */
@@ -70,7 +67,7 @@ typedef struct gn_gpu_driver {
   int (*open_device)(int device, gn_gpu_context *context, gn_gpu_limits *limits);
   int (*enter)(gn_gpu_context context);
 
-  int (*create_pool)(int device, void **pool); /* one that keeps what is released into it */
+  int (*create_pool)(int device, void **pool); /* unless `*pool` is one; it keeps what is released into it */
   int (*empty_pool)(void *pool);               /* waits for the device first */
   int (*allocate)(void **data, size_t bytes, void *pool, void *stream);
   int (*release)(void *data, void *stream);

@@ -53,14 +53,13 @@ static gn_gpu_function *look_up(const gn_gpu_function *key, gn_gpu_functions *kn
 static gn_status write_source(const gn_gpu *gpu, const gn_gpu_kernel *kernel, const gn_specialisation *specialisation,
                               gn_bytes *source) {
   const gn_gpu_compiler *compiler = gpu->driver->compiler;
-  FILE *text = open_memstream(&source->data, &source->size);
+  FILE *text = gn_text_open(source);
   if (!text) return gn_fail(GN_ERROR_MEMORY, "out of memory");
   fputs("// ", text);
   compiler->identify(text);
   fprintf(text, ", %s, contracts %d\n", gpu->limits.architecture, kernel->source->contracts);
   gn_write_kernel_source(text, compiler, gpu->limits.warp_size, kernel, specialisation);
-  const bool failed = ferror(text);
-  return fclose(text) != 0 || failed ? gn_fail(GN_ERROR_MEMORY, "out of memory") : GN_OK;
+  return gn_text_close(text, source) ? GN_OK : gn_fail(GN_ERROR_MEMORY, "out of memory");
 }
 
 static gn_status load_image(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_bytes image, void **native) {
@@ -76,9 +75,9 @@ static gn_status compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel, gn_byte
   if (gn_is_profiling) gn_profile_cache_miss();
   const gn_status status =
       gpu->driver->compiler->compile(source.data, gpu->limits.architecture, kernel->source->contracts, image);
-  if (status != GN_OK) return gn_fail(status, "the GPU compiler rejected it:\n%s", gn_last_error());
-  if (!gpu->has_read_only_cache) gn_cache_store(source, *image);
-  return GN_OK;
+  if (status == GN_ERROR_COMPILE) return gn_fail(status, "the GPU compiler rejected it:\n%s", gn_last_error());
+  if (status == GN_OK && !gpu->has_read_only_cache) gn_cache_store(source, *image);
+  return status;
 }
 
 static gn_status load_or_compile(const gn_gpu *gpu, const gn_gpu_kernel *kernel,

@@ -7,7 +7,7 @@
 #include "runtime/gpu/cache.h"
 #include "runtime/settings.h"
 
-static gn_gpu *open_gpus;
+static gn_gpu *known_gpus;
 
 bool gn_gpu_is_present(gn_gpu_driver_loader *load_driver) {
   const gn_gpu_driver *driver = NULL;
@@ -23,6 +23,7 @@ gn_status gn_gpu_check(const gn_gpu *gpu, int driver_code, const char *action) {
                  action, gpu->driver->describe(driver_code));
 }
 
+/* After a failure, another attempt takes over what this one made. */
 static gn_status connect(gn_gpu *gpu) {
   const gn_gpu_driver *driver = gpu->driver;
   int count = 0;
@@ -35,25 +36,34 @@ static gn_status connect(gn_gpu *gpu) {
   GN_TRY(gn_gpu_check(gpu, driver->create_pool(gpu->ordinal, &gpu->pool), "creating a memory pool"));
 
   const size_t lock_bytes = GN_LOCK_WORDS * sizeof(unsigned);
-  int code = driver->allocate(&gpu->locks, lock_bytes, gpu->pool, NULL);
-  if (!code) code = driver->zero(gpu->locks, lock_bytes, NULL);
+  void *locks = gpu->locks;
+  int code = locks ? 0 : driver->allocate(&locks, lock_bytes, gpu->pool, NULL);
+  if (!code) code = driver->zero(gpu->locks = locks, lock_bytes, NULL);
   return gn_gpu_check(gpu, code ? code : driver->finish_stream(NULL), "allocating the locks");
 }
 
-gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **gpu) {
-  gn_gpu opened = {.ordinal = ordinal, .next = open_gpus};
-  GN_TRY(load_driver(&opened.driver));
-  for (*gpu = open_gpus; *gpu; *gpu = (*gpu)->next)
-    if ((*gpu)->driver == opened.driver && (*gpu)->ordinal == ordinal) return GN_OK;
+static gn_gpu *find_or_add(const gn_gpu_driver *driver, int ordinal) {
+  for (gn_gpu *known = known_gpus; known; known = known->next)
+    if (known->driver == driver && known->ordinal == ordinal) return known;
+  gn_gpu *added = malloc(sizeof *added);
+  if (!added) return NULL;
+  *added = (gn_gpu){.driver = driver, .ordinal = ordinal, .next = known_gpus};
+  return known_gpus = added;
+}
 
-  GN_TRY(gn_read_switch("GRANUM_BOUNDS_CHECK", &opened.checks_bounds));
-  opened.checks_bounds |= opened.driver->finds_mistakes;
-  GN_TRY(gn_cache_is_read_only(&opened.has_read_only_cache));
-  GN_TRY(connect(&opened));
-  *gpu = malloc(sizeof opened);
-  if (!*gpu) return gn_fail(GN_ERROR_MEMORY, "out of memory");
-  **gpu = opened;
-  open_gpus = *gpu;
+gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **opened) {
+  const gn_gpu_driver *driver = NULL;
+  GN_TRY(load_driver(&driver));
+  gn_gpu *gpu = find_or_add(driver, ordinal);
+  if (!gpu) return gn_fail(GN_ERROR_MEMORY, "out of memory");
+  if (!gpu->is_open) {
+    GN_TRY(gn_read_switch("GRANUM_BOUNDS_CHECK", &gpu->checks_bounds));
+    gpu->checks_bounds |= driver->finds_mistakes;
+    GN_TRY(gn_cache_is_read_only(&gpu->has_read_only_cache));
+    GN_TRY(connect(gpu));
+    gpu->is_open = true;
+  }
+  *opened = gpu;
   return GN_OK;
 }
 

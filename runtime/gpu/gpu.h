@@ -12,7 +12,7 @@ typedef struct gn_gpu {
   int ordinal;
   gn_gpu_context context;
   void *pool, *locks;
-  bool checks_bounds, has_read_only_cache;
+  bool is_open, checks_bounds, has_read_only_cache;
   gn_gpu_limits limits;
   gn_stream default_stream;
   struct gn_gpu *next;
@@ -21,7 +21,7 @@ typedef struct gn_gpu {
 bool gn_gpu_is_present(gn_gpu_driver_loader *load_driver);
 
 /* Also loads the compiler. Not thread safe. */
-gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **gpu);
+gn_status gn_gpu_open(gn_gpu_driver_loader *load_driver, int ordinal, gn_gpu **opened);
 
 /* Makes this the GPU that the calling thread's driver calls go to. */
 static inline void gn_gpu_enter(const gn_gpu *gpu) { gpu->driver->enter(gpu->context); }

@@ -43,7 +43,7 @@ static int create_pool(int device, void **pool) {
   const gn_hip_pool_properties properties = {
       .allocation_type = GN_HIP_PINNED_ALLOCATION, .location_type = GN_HIP_DEVICE_LOCATION, .location_id = device};
   uint64_t kept_bytes = UINT64_MAX;
-  const int code = api.hipMemPoolCreate(pool, &properties);
+  const int code = *pool ? 0 : api.hipMemPoolCreate(pool, &properties);
   return code ? code : api.hipMemPoolSetAttribute(*pool, GN_HIP_RELEASE_THRESHOLD, &kept_bytes);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/gpu/rtc.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +48,9 @@ gn_status gn_rtc_load(gn_rtc *rtc, const char *const *files) {
   void *inside = NULL;
   memcpy(&inside, &rtc->api.version, sizeof inside);
   if (dladdr(inside, &library)) rtc->library_path = realpath(library.dli_fname, NULL);
-  return rtc->library_path ? GN_OK : gn_fail(GN_ERROR_BACKEND, "cannot find where %s was loaded from", rtc->prefix);
+  return rtc->library_path
+             ? GN_OK
+             : gn_fail(GN_ERROR_BACKEND, "cannot find where %s was loaded from: %s", rtc->prefix, strerror(errno));
 }
 
 void gn_rtc_identify(const gn_rtc *rtc, FILE *text) {
