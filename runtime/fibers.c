@@ -17,8 +17,24 @@ enum {
   STAGGER_STEPS = 64
 };
 
+/* These exist in a program that is built with a sanitizer, which must be told of every change of stack. */
+__attribute__((weak)) void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_t bytes);
+__attribute__((weak)) void __sanitizer_finish_switch_fiber(void *fake_stack, const void **bottom, size_t *bytes);
+__attribute__((weak)) void *__tsan_get_current_fiber(void);
+__attribute__((weak)) void *__tsan_create_fiber(unsigned flags);
+__attribute__((weak)) void __tsan_destroy_fiber(void *fiber);
+__attribute__((weak)) void __tsan_switch_to_fiber(void *fiber, unsigned flags);
+
+typedef struct pause_point {
+  jmp_buf registers;
+  const void *stack; /* the rest is for the sanitizers */
+  size_t stack_bytes;
+  void *fake_stack, *identity;
+  struct pause_point *resumed_by;
+} pause_point;
+
 typedef struct fiber {
-  jmp_buf resume;
+  pause_point resume;
   char *mapping;
   int index;
   struct fiber *previous, *next; /* the ring of unfinished fibers; `next` also links the idle ones */
@@ -28,7 +44,7 @@ typedef struct ring {
   gn_fiber_job *job;
   void *context;
   fiber *running;
-  jmp_buf caller;
+  pause_point caller;
 } ring;
 
 static _Thread_local ring *active;
@@ -41,6 +57,7 @@ static void free_idle_fibers(void *unused) {
   while (idle) {
     fiber *freed = idle;
     idle = freed->next;
+    if (__tsan_destroy_fiber) __tsan_destroy_fiber(freed->resume.identity);
     munmap(freed->mapping, STACK_BYTES);
     free(freed);
   }
@@ -53,13 +70,36 @@ static void make_idle(fiber *finished) {
   idle = finished;
 }
 
-static __attribute__((noinline)) void switch_to(jmp_buf from, jmp_buf to) {
-  if (!_setjmp(from)) _longjmp(to, 1);
+/* ThreadSanitizer counts calls and returns for each fiber, so this cannot be a call. */
+static inline __attribute__((always_inline)) void announce_leaving(pause_point *from, pause_point *to) {
+  if (__sanitizer_start_switch_fiber) {
+    to->resumed_by = from;
+    __sanitizer_start_switch_fiber(&from->fake_stack, to->stack, to->stack_bytes);
+  }
+  if (__tsan_switch_to_fiber) {
+    from->identity = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(to->identity, 0);
+  }
+}
+
+static void announce_arrival(const pause_point *at) {
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(at->fake_stack, &at->resumed_by->stack, &at->resumed_by->stack_bytes);
+}
+
+static __attribute__((noinline)) void switch_to(pause_point *from, pause_point *to) {
+  if (from == to) return;
+  if (!_setjmp(from->registers)) {
+    announce_leaving(from, to);
+    _longjmp(to->registers, 1);
+  }
+  announce_arrival(from);
 }
 
 static void run_jobs(void) {
   fiber *const self = active->running;
-  switch_to(self->resume, active->caller);
+  announce_arrival(&self->resume);
+  switch_to(&self->resume, &active->caller);
   for (;;) {
     active->job(active->context, self->index);
     fiber *const next = self->next;
@@ -67,7 +107,7 @@ static void run_jobs(void) {
     next->previous = self->previous;
     make_idle(self);
     active->running = next;
-    switch_to(self->resume, next == self ? active->caller : next->resume);
+    switch_to(&self->resume, next == self ? &active->caller : &next->resume);
   }
 }
 
@@ -79,7 +119,14 @@ static __attribute__((noinline)) void start(fiber *created, size_t stagger) {
   context.uc_link = NULL;
   makecontext(&context, run_jobs, 0);
   active->running = created;
-  if (!_setjmp(active->caller)) setcontext(&context);
+  created->resume = (pause_point){.stack = context.uc_stack.ss_sp,
+                                  .stack_bytes = context.uc_stack.ss_size,
+                                  .identity = __tsan_create_fiber ? __tsan_create_fiber(0) : NULL};
+  if (!_setjmp(active->caller.registers)) {
+    announce_leaving(&active->caller, &created->resume);
+    setcontext(&context);
+  }
+  announce_arrival(&active->caller);
 }
 
 static bool add_idle_fiber(int index) {
@@ -129,7 +176,7 @@ bool gn_fibers_run(int count, gn_fiber_job *job, void *context) {
   const bool has_stacks = reserve_idle_fibers(count);
   if (has_stacks && idle) {
     current.running = take_ring(count);
-    switch_to(current.caller, current.running->resume);
+    switch_to(&current.caller, &current.running->resume);
   }
   active = outer;
   return has_stacks;
@@ -138,5 +185,5 @@ bool gn_fibers_run(int count, gn_fiber_job *job, void *context) {
 void gn_fiber_yield(void) {
   fiber *const self = active->running;
   active->running = self->next;
-  switch_to(self->resume, self->next->resume);
+  switch_to(&self->resume, &self->next->resume);
 }

@@ -46,14 +46,13 @@ gn_status gn_shape_check(const gn_shape *shape) {
 }
 
 gn_span gn_shape_span(const gn_shape *shape) {
-  gn_span span = {shape->data, shape->data};
-  if (gn_shape_is_empty(shape)) return span;
-  span.end += shape->type.element_bytes;
+  if (gn_shape_is_empty(shape)) return (gn_span){shape->data, shape->data};
+  uintptr_t begin = (uintptr_t)shape->data, end = begin + shape->type.element_bytes; /* it may have no data yet */
   for (int d = 0; d < shape->type.rank; d++) {
     const gn_index reach = (shape->extent[d] - 1) * shape->stride[d] * (gn_index)shape->type.element_bytes;
-    *(reach < 0 ? &span.begin : &span.end) += reach;
+    *(reach < 0 ? &begin : &end) += (uintptr_t)reach;
   }
-  return span;
+  return (gn_span){(char *)begin, (char *)end}; // NOLINT(performance-no-int-to-ptr)
 }
 
 gn_order gn_layout_order(gn_layout layout, int rank) {

@@ -21,7 +21,20 @@ typedef enum gn_instruction_set { GN_BASELINE, GN_AVX2, GN_AVX512, GN_INSTRUCTIO
 
 #define GN_API __attribute__((visibility("default")))
 #define GN_UNUSED __attribute__((unused))
+
+/* Sanitizers multiply the size of what is inlined, and a file of kernels would take ten times as long to compile. */
+#ifdef __has_feature
+#define GN_IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#elif defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+#define GN_IS_SANITIZED 1
+#else
+#define GN_IS_SANITIZED 0
+#endif
+#if GN_IS_SANITIZED && !defined GN_DEVICE
+#define GN_INLINE static inline __attribute__((unused))
+#else
 #define GN_INLINE static inline __attribute__((always_inline, unused))
+#endif
 
 /* granum-cc reads each file a second time with GN_DEVICE defined; marks tell it what a declaration is for. */
 #ifdef GN_DEVICE

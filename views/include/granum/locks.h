@@ -14,12 +14,6 @@ GN_INLINE unsigned gn_lock_number(uintptr_t address) {
   return (unsigned)(address * 0x9e3779b97f4a7c15U >> 40) % GN_LOCK_COUNT;
 }
 
-GN_INLINE bool gn_try_lock(unsigned *lock) {
-  if (gn_target_swap_if(lock, sizeof *lock, 0, GN_LOCK_IS_HELD) != 0) return false;
-  gn_target_fence();
-  return true;
-}
-
 #ifndef GN_DEVICE
 
 GN_INLINE void gn_sync_lanes_of(GN_UNUSED int lanes) {}
@@ -30,16 +24,22 @@ GN_INLINE void gn_run_exclusively(const void *address, GN_UNUSED int lanes, gn_c
   unsigned *const lock = &gn_host_locks[(size_t)gn_lock_number((uintptr_t)address) * GN_LOCK_SPACING];
   gn_target_prepare_write(lock);
   gn_target_prepare_write(address);
-  for (int failures = 0; !gn_try_lock(lock);) {
+  /* The order is in the atomics, since ThreadSanitizer does not see fences. */
+  for (int failures = 0; __atomic_exchange_n(lock, GN_LOCK_IS_HELD, __ATOMIC_ACQUIRE);) {
     do gn_target_pause(failures++);
     while (gn_target_load(lock, sizeof *lock) != 0);
   }
   section(context);
-  gn_target_fence();
-  gn_target_store(lock, sizeof *lock, 0);
+  __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
 }
 
 #else
+
+GN_INLINE bool gn_try_lock(unsigned *lock) {
+  if (gn_target_swap_if(lock, sizeof *lock, 0, GN_LOCK_IS_HELD) != 0) return false;
+  gn_target_fence();
+  return true;
+}
 
 /* `lanes` is 1, or the vector length when a thread's lanes act together. */
 GN_INLINE void gn_sync_lanes_of(int lanes) { gn_group_sync((gn_group){lanes, 1}); }
