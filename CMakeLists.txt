@@ -10,11 +10,11 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the test suites, which need Criterion" ON)
-else()
-  option(GRANUM_WITH_BLAS "Build the BLAS routines, which take most of the time" ON)
 endif()
+option(GRANUM_WITH_BLAS "Build the BLAS routines, which take most of the time" ON)
 option(GRANUM_WITH_CUDA "Build the CUDA backend if the CUDA Toolkit is found" ON)
 option(GRANUM_WERROR "Treat warnings as errors" OFF)
+set(GRANUM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 include(GNUInstallDirs)
 include(tools/cmake/GranumEnable.cmake)
@@ -44,6 +44,14 @@ set(CMAKE_INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wstrict-prototypes>"
                     "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${GRANUM_WERROR}>>:-Werror>"
                     $<$<CONFIG:>:-O2>) # a project that fetches Granum may have no build type
+
+# Kernels are built as a user's would be. Under sanitizers, their copies for each instruction set take too long.
+set(kernel_optimization -O2)
+if(GRANUM_SANITIZE)
+  set(kernel_optimization -Os)
+  add_compile_options(-Os -g1 -fsanitize=${GRANUM_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${GRANUM_SANITIZE})
+endif()
 
 add_library(granum_headers INTERFACE)
 foreach(folder runtime policies views interop blas)
@@ -77,7 +85,7 @@ target_link_options(granum PRIVATE LINKER:-z,nodelete LINKER:--version-script=${
 set_target_properties(granum PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 install(TARGETS granum EXPORT granum INCLUDES DESTINATION include)
 
-if(PROJECT_IS_TOP_LEVEL OR GRANUM_WITH_BLAS)
+if(GRANUM_WITH_BLAS)
   target_compile_definitions(granum_internals INTERFACE GN_HAS_BLAS)
   add_subdirectory(blas)
 endif()
@@ -91,7 +99,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(tools/bench)
-add_subdirectory(tools/blas_bench)
+if(GRANUM_WITH_BLAS)
+  add_subdirectory(tools/blas_bench)
+endif()
 add_subdirectory(docs/examples)
 
 if(BUILD_TESTING)

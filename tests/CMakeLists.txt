@@ -4,20 +4,30 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_C_VISIBILITY_PRESET default) # Criterion looks up main and the tests by name
 
 # One suite for every backend, built as a user's program would be.
-add_executable(backend-tests support/main.c support/testing.c
-                             runtime/lifetime.c runtime/streams.c
-                             runtime/bounds.c
-                             policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reductions.c
-                             policies/scans.c policies/scratch.c policies/teams.c
-                             views/allocation.c views/atomics.c views/fad.c views/fad_atomics.c views/scatter.c
-                             views/copies.c views/subviews.c
-                             tools/language.c manual/snippets.c)
-target_link_libraries(backend-tests PRIVATE granum granum_internals PkgConfig::criterion OpenMP::OpenMP_C Threads::Threads m)
-target_compile_options(backend-tests PRIVATE -O2)
-granum_compile_kernels(backend-tests)
+function(add_suite name)
+  add_executable(${name} ${ARGN} support/testing.c runtime/streams.c
+                         policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reductions.c
+                         policies/scans.c policies/scratch.c policies/teams.c
+                         views/allocation.c views/atomics.c views/fad.c views/fad_atomics.c views/scatter.c
+                         views/copies.c views/subviews.c)
+  target_link_libraries(${name} PRIVATE granum granum_internals OpenMP::OpenMP_C Threads::Threads m)
+  target_compile_options(${name} PRIVATE ${kernel_optimization})
+  granum_compile_kernels(${name})
+endfunction()
+
+if(GRANUM_SANITIZE STREQUAL thread)
+  add_suite(thread-tests support/plain/main.c)
+  target_include_directories(thread-tests PRIVATE support/plain)
+  add_test(NAME threads COMMAND thread-tests)
+  set_tests_properties(threads PROPERTIES ENVIRONMENT "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=3")
+  return()
+endif()
+
+add_suite(backend-tests support/main.c runtime/bounds.c runtime/lifetime.c tools/language.c manual/snippets.c)
+target_link_libraries(backend-tests PRIVATE PkgConfig::criterion)
 
 add_executable(tool-tests support/shell.c support/testing.c
-                          runtime/mistakes.c runtime/profiling.c runtime/ranks.c runtime/settings.c
+                          runtime/cache.c runtime/mistakes.c runtime/profiling.c runtime/ranks.c runtime/settings.c
                           runtime/topology.c ../runtime/topology.c
                           tools/compiler_driver.c tools/diagnostics.c tools/refusals.c tools/utilities.c)
 target_link_libraries(tool-tests PRIVATE granum granum_internals PkgConfig::criterion PkgConfig::hwloc)
@@ -53,6 +63,7 @@ if(CUDAToolkit_FOUND)
   target_include_directories(fake_cuda_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(fake_cuda_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                                     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_cuda)
+  set(with_fake_cuda LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/fake_cuda:$ENV{LD_LIBRARY_PATH})
 endif()
 
 find_path(HIP_NVIDIA_HEADERS hip/nvidia_detail/nvidia_hiprtc.h)
@@ -82,14 +93,22 @@ set(caches ${CMAKE_CURRENT_BINARY_DIR}/caches)
 add_test(NAME empty-caches COMMAND ${CMAKE_COMMAND} -E rm -rf ${caches})
 set_tests_properties(empty-caches PROPERTIES FIXTURES_SETUP empty_caches)
 
-foreach(backend serial openmp cuda hip check:32 check:64)
+foreach(backend serial openmp cuda hip check:64)
   add_backend_test(${backend}/suite GRANUM_BACKEND=${backend} backend-tests)
+endforeach()
+# The suites that are left out compile half of all the kernels, and these share nothing between lanes.
+add_backend_test(check:32/suite GRANUM_BACKEND=check:32 backend-tests --filter "!(allocation|boxes|copies|language|subviews)/*")
+foreach(backend serial openmp cuda hip check:32 check:64)
   add_backend_test(${backend}/bench GRANUM_BACKEND=${backend} granum-bench --small --variants)
   foreach(example IN LISTS granum_examples)
     add_backend_test(${backend}/${example} GRANUM_BACKEND=${backend} ${example})
   endforeach()
 endforeach()
-add_backend_test(openmp/suite-on-7-threads "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=7" backend-tests)
+add_backend_test(openmp/suite-on-7-small-stacks "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=7;OMP_STACKSIZE=64K" backend-tests)
+add_backend_test(openmp/suite-on-dynamic-threads "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=16;OMP_DYNAMIC=true" backend-tests)
+add_backend_test(openmp/suite-on-a-limit-of-1 "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=4;OMP_THREAD_LIMIT=1" backend-tests)
+add_backend_test(openmp/suite-on-one-core "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=4"
+                 sh -c [[taskset -c "$(taskset -cp $$ | sed 's/.*: //' | grep -o '^[0-9]*')" "$0"]] $<TARGET_FILE:backend-tests>)
 if(TARGET hip_on_nvidia)
   add_backend_test(hip-on-nvidia/suite "GRANUM_BACKEND=hip;LD_LIBRARY_PATH=${folder}:$ENV{LD_LIBRARY_PATH}" backend-tests)
 endif()
@@ -106,4 +125,9 @@ set_tests_properties(amd-kernels PROPERTIES ENVIRONMENT "CACHE_32=${caches}/chec
                                             SKIP_REGULAR_EXPRESSION "cannot load hipRTC")
 
 add_subdirectory(interop)
-add_subdirectory(blas)
+if(GRANUM_WITH_BLAS)
+  add_subdirectory(blas)
+  add_subdirectory(failures)
+endif()
+add_subdirectory(differential)
+add_subdirectory(fuzz)

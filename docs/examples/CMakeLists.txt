@@ -2,7 +2,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(granum_examples LANGUAGES C)
 
-set(plain_examples assembly conjugate_gradient fused_solve matvec particles)
+set(plain_examples assembly conjugate_gradient matvec particles)
+if(PROJECT_IS_TOP_LEVEL OR GRANUM_WITH_BLAS)
+  list(APPEND plain_examples fused_solve)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   find_package(granum 0.1 REQUIRED)

@@ -1,6 +1,8 @@
 /* Starting, finishing and failing. */
 #undef NDEBUG
 #include <assert.h>
+#include <criterion/redirect.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,6 +19,29 @@ Test(lifetime, views_outlive_finalize_and_the_runtime_starts_again) {
   cr_assert(gn_view_free(&freed_late) == GN_OK);
   count_up(gn_range(0, 1000), kept);
   assert_elements_and_free(kept, i, 2 * i);
+}
+
+static GN_TEAM_KERNEL(count_members, team, reduce(sum, int, members)) { *members += 1; }
+
+static size_t heap_bytes_after(int rounds) {
+  for (int round = 0; round < rounds; round++) {
+    GN_VIEW(int, 1) x;
+    gn_view_alloc(&x, "x", (1 + round % 100));
+    count_up(gn_range(0, 1), x);
+    int members = 3;
+    if (round % 1000 == 0) count_members(gn_teams(1, .team_size = 3, .scratch_bytes = 100), &members);
+    if (members != 3) cr_assert_fail("%d members", members);
+    gn_view_free(&x);
+  }
+  gn_fence();
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+Test(lifetime, a_million_launches_and_allocations_leave_memory_flat) {
+  if (is_checking() || GN_IS_SANITIZED) cr_skip_test("checkers remember what was freed");
+  const size_t early = heap_bytes_after(20000), late = heap_bytes_after(1000000);
+  cr_assert(late < early + 100000, "the heap grew from %zu to %zu bytes", early, late);
 }
 
 static GN_VIEW(int, 1) freed_at_exit;

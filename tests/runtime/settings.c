@@ -1,12 +1,7 @@
-/* What the environment decides: the backend, the threads and the kernel cache. */
+/* What the environment decides: the backend and the threads. */
 #include "tests/support/shell.h"
 
 SHELL_SUITE(settings);
-
-static void build_probe(void) {
-  save_probe("probe.c", "", "*total += 1;");
-  assert_succeeds("granum-cc probe.c");
-}
 
 Test(settings, backends_are_named_as_people_type_them) {
   build_probe();
@@ -47,27 +42,6 @@ Test(settings, threads_follow_openmp_and_the_cpu_set) {
   assert_succeeds("taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[-,].*//') ./a.out", "threads=1 cpus=1 members=6");
   require("test $(nproc) -gt 1", "there is one CPU");
   assert_succeeds("! ./a.out | grep 'cpus=1 '"); /* no thread is pinned to a core */
-}
-
-Test(settings, a_cached_kernel_is_compiled_once_and_a_damaged_one_again) {
-  use_fake_gpu();
-  build_probe();
-  assert_succeeds("for n in $(seq 32); do ./a.out & done | grep -c cuda && ls cache | wc -l", "32\n1\n");
-  assert_succeeds("cp cache/* whole && ln cache/* kept && ./a.out && test kept -ef cache/*");
-  assert_succeeds("truncate -s -100 cache/* && ./a.out && cmp whole cache/*");
-  assert_succeeds(
-      "printf x | dd of=$(echo cache/*) bs=1 seek=$(($(stat -c %s whole) - 9)) conv=notrunc && ./a.out && cmp whole "
-      "cache/*");
-  assert_succeeds("ln -f cache/* kept && chmod o+w kept && ./a.out && ! test kept -ef cache/*");
-  assert_succeeds("granum-cc -ffp-contract=off probe.c && ./a.out && ls cache | wc -l", "\n2\n");
-}
-
-Test(settings, the_cache_is_in_the_xdg_folder_and_is_never_needed) {
-  use_fake_gpu();
-  build_probe();
-  assert_succeeds("GRANUM_CACHE_DIR= XDG_CACHE_HOME=$PWD/xdg ./a.out && ls xdg/granum", ".kernel");
-  assert_succeeds("GRANUM_CACHE_DIR= XDG_CACHE_HOME= HOME=$PWD/home ./a.out && ls home/.cache/granum", ".kernel");
-  assert_succeeds("GRANUM_CACHE_DIR=probe.c/not-a-folder ./a.out", "cuda");
 }
 
 Test(settings, a_fault_that_no_fence_saw_still_fails_the_process) {

@@ -1,6 +1,7 @@
-/* A libcuda.so.1 with no GPU behind it. Its memory is the host's and its launches do nothing, so it can test only what
- * the host does: compiling, caching and refusing. FAKE_CUDA_FAULT makes every wait after a launch fail, and
- * FAKE_CUDA_DEVICES says how many devices there are. */
+/* A libcuda.so.1 with no GPU behind it. It serves one thread, its memory is the host's and its launches do nothing, so
+ * it can test only what the host does: compiling, caching and refusing. FAKE_CUDA_FAULT makes every wait after a launch
+ * fail, and FAKE_CUDA_DEVICES says how many devices there are. A program may define the two hooks below, to make other
+ * calls fail and to count the objects that it holds. */
 #include <cuda.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -13,9 +14,48 @@
 enum { MEMORY_BYTES = 1 << 30 };
 static bool has_launched;
 
-static CUresult make_handle(void *handle) {
-  static char object;
-  *(void **)handle = &object;
+__attribute__((weak)) bool should_fail(void) { return false; }
+__attribute__((weak)) void count_held(int change) {}
+
+static CUresult outcome(void) { return should_fail() ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS; }
+
+/* For what lasts as long as the process. */
+static void make_handle(void *handle) {
+  static char anything;
+  *(void **)handle = &anything;
+}
+
+typedef struct object {
+  struct object *next;
+  size_t bytes;
+  CUmemorytype type;
+  _Alignas(16) char data[];
+} object;
+static object *objects;
+
+static CUresult create(void *handle, size_t bytes, CUmemorytype type) {
+  object *created = bytes > MEMORY_BYTES || should_fail() ? NULL : malloc(sizeof *created + bytes);
+  if (!created) return CUDA_ERROR_OUT_OF_MEMORY;
+  *created = (object){objects, bytes, type};
+  objects = created;
+  memcpy(handle, &(void *){created->data}, sizeof(void *));
+  count_held(1);
+  return CUDA_SUCCESS;
+}
+
+static CUresult destroy(void *data) {
+  object **link = &objects;
+  while ((*link)->data != data) link = &(*link)->next;
+  object *destroyed = *link;
+  *link = destroyed->next;
+  free(destroyed);
+  count_held(-1);
+  return outcome();
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr address) {
+  for (const object *held = objects; held; held = held->next)
+    if (address - (CUdeviceptr)held->data < held->bytes) *(unsigned *)values[0] = held->type;
   return CUDA_SUCCESS;
 }
 
@@ -34,58 +74,43 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: *value = 227 << 10; break;
     default: *value = 0;
   }
-  return CUDA_SUCCESS;
+  return outcome();
 }
 
-CUresult cuMemHostAlloc(void **data, size_t bytes, unsigned flags) {
-  *data = bytes <= MEMORY_BYTES ? malloc(bytes) : NULL;
-  return *data ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-CUresult cuMemFreeHost(void *data) {
-  free(data);
-  return CUDA_SUCCESS;
-}
-
-CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  void *data = NULL;
-  const CUresult code = cuMemHostAlloc(&data, bytes, 0);
-  *address = (CUdeviceptr)data;
-  return code;
-}
-
+CUresult cuMemHostAlloc(void **data, size_t bytes, unsigned flags) { return create(data, bytes, CU_MEMORYTYPE_HOST); }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) { return create(address, bytes, CU_MEMORYTYPE_DEVICE); }
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool, CUstream stream) {
-  return cuMemAlloc(address, bytes);
+  return create(address, bytes, CU_MEMORYTYPE_DEVICE);
 }
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) { return create(stream, 0, 0); }
+CUresult cuEventCreate(CUevent *event, unsigned flags) { return create(event, 0, 0); }
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) { return create(pool, 0, 0); }
 
-CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
-  memset((void *)to, value, bytes);
-  return CUDA_SUCCESS;
-}
-
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  memcpy((void *)to, (void *)from, bytes);
-  return CUDA_SUCCESS;
-}
+CUresult cuMemFreeHost(void *data) { return destroy(data); }
+CUresult cuMemFree(CUdeviceptr address) { return destroy((void *)address); }
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) { return destroy((void *)address); }
+CUresult cuStreamDestroy(CUstream stream) { return destroy(stream); }
+CUresult cuEventDestroy(CUevent event) { return destroy(event); }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-  return memcmp(image, "\177ELF", 4) == 0 ? make_handle(module) : CUDA_ERROR_INVALID_IMAGE;
+  make_handle(module);
+  return memcmp(image, "\177ELF", 4) == 0 ? outcome() : CUDA_ERROR_INVALID_IMAGE;
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *shape, CUfunction function, void **parameters, void **extra) {
   has_launched = true;
-  return shape->gridDimX > 0 && shape->blockDimX > 0 && shape->blockDimX <= 1024 ? CUDA_SUCCESS
-                                                                                 : CUDA_ERROR_INVALID_VALUE;
+  return shape->gridDimX > 0 && shape->blockDimX > 0 && shape->blockDimX <= 1024 ? outcome() : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  return has_launched && getenv("FAKE_CUDA_FAULT") ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+  return has_launched && getenv("FAKE_CUDA_FAULT") ? CUDA_ERROR_ILLEGAL_ADDRESS : outcome();
 }
 
-#define ANSWERS(call, answer) \
-  CUresult call {             \
-    answer;                   \
-    return CUDA_SUCCESS;      \
+#define ANSWERS(call, answer)                           \
+  CUresult call {                                       \
+    if (should_fail()) return CUDA_ERROR_OUT_OF_MEMORY; \
+    answer;                                             \
+    return CUDA_SUCCESS;                                \
   }
 
 ANSWERS(cuInit(unsigned flags), )
@@ -98,18 +123,14 @@ ANSWERS(cuDeviceGet(CUdevice *device, int ordinal), *device = ordinal)
 ANSWERS(cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device), make_handle(context))
 ANSWERS(cuCtxSetCurrent(CUcontext context), )
 ANSWERS(cuCtxSynchronize(void), )
-ANSWERS(cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties), make_handle(pool))
 ANSWERS(cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value), )
 ANSWERS(cuMemPoolTrimTo(CUmemoryPool pool, size_t kept), )
-ANSWERS(cuMemFree(CUdeviceptr address), free((void *)address))
-ANSWERS(cuMemFreeAsync(CUdeviceptr address, CUstream stream), free((void *)address))
-ANSWERS(cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values, CUdeviceptr address), )
-ANSWERS(cuStreamCreate(CUstream *stream, unsigned flags), make_handle(stream))
-ANSWERS(cuStreamDestroy(CUstream stream), )
+ANSWERS(cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream),
+        memset((void *)to, value, bytes))
+ANSWERS(cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream),
+        memcpy((void *)to, (void *)from, bytes))
 ANSWERS(cuStreamQuery(CUstream stream), )
 ANSWERS(cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags), )
-ANSWERS(cuEventCreate(CUevent *event, unsigned flags), make_handle(event))
-ANSWERS(cuEventDestroy(CUevent event), )
 ANSWERS(cuEventRecord(CUevent event, CUstream stream), )
 ANSWERS(cuEventSynchronize(CUevent event), )
 ANSWERS(cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name), make_handle(function))

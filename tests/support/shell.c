@@ -65,6 +65,11 @@ void save_probe(const char *name, const char *above, const char *body) {
   free(text);
 }
 
+void build_probe(void) {
+  save_probe("probe.c", "", "*total += 1;");
+  assert_succeeds("granum-cc probe.c");
+}
+
 const char *check_command(bool succeeds, int line, const char *const *command_and_words) {
   const char *command = command_and_words[0];
   cr_assert((run(command) == 0) == succeeds, "line %d: `%s` should %s:\n%s", line, command,

@@ -14,6 +14,9 @@ void save(const char *name, const char *text);
  * is on line 4. It runs the kernel on ten doubles and prints the backend and their sum. */
 void save_probe(const char *name, const char *above, const char *body);
 
+/* Makes ./a.out from a probe whose sum is 10. */
+void build_probe(void);
+
 /* The command's exit status must be zero, or not, and each of the words must be in its output. Returns the output. */
 #define assert_succeeds(...) check_command(true, __LINE__, (const char *[]){__VA_ARGS__, NULL})
 #define assert_command_fails(...) check_command(false, __LINE__, (const char *[]){__VA_ARGS__, NULL})

@@ -3,7 +3,6 @@
 #define TESTS_TESTING_H
 
 #include <criterion/criterion.h>
-#include <criterion/redirect.h>
 #include <granum.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

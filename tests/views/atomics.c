@@ -18,14 +18,14 @@
     gn_atomic_##name(cell, b);                                                                         \
     wrong += gn_atomic_load((const T *)cell) != expected;                                              \
   }
-#define CHECK_NUMBER(T)                                                  \
-  CHECK(T, add, x, y, a + b)                                             \
-  CHECK(T, sub, x, y, a - b)                                             \
-  CHECK(T, mul, x, y, a *b)                                              \
-  CHECK(T, div, x, -4, a / b)                                            \
-  gn_atomic_store(cell, (T)x);                                           \
-  wrong += gn_atomic_compare_exchange(cell, (T)(x + 1), (T)9) != (T)x || \
-           gn_atomic_compare_exchange(cell, (T)x, (T)7) != (T)x;         \
+#define CHECK_NUMBER(T)                                                    \
+  CHECK(T, add, x, y, a + b)                                               \
+  CHECK(T, sub, x, y, a - b)                                               \
+  CHECK(T, mul, x, y, a *_Generic(b, uint16_t : (unsigned)b, default : b)) \
+  CHECK(T, div, x, -4, a / b)                                              \
+  gn_atomic_store(cell, (T)x);                                             \
+  wrong += gn_atomic_compare_exchange(cell, (T)(x + 1), (T)9) != (T)x ||   \
+           gn_atomic_compare_exchange(cell, (T)x, (T)7) != (T)x;           \
   wrong += gn_atomic_load(cell) != (T)7;
 #define CHECK_REAL(T) CHECK_NUMBER(T) CHECK(T, min, x, y, b < a ? b : a) CHECK(T, max, x, y, b > a ? b : a)
 #define CHECK_INTEGER(T)     \

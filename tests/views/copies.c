@@ -94,7 +94,7 @@ typedef struct typed_calls {
 /* Every byte of the destination's buffer is compared, so a write to a gap shows too. */
 static void check_random_transfers(typed_calls calls) {
   const gn_index bytes = calls.element_bytes;
-  for (int trial = 0; trial < 90; trial++) {
+  for (int trial = 0; trial < unless_checking(90, 30); trial++) {
     gn_index extent[GN_MAX_RANK];
     choose_extents(extent);
     const arrangement to = arrange(extent), from = arrange(extent);
