@@ -1,12 +1,13 @@
 /* Starting, finishing and failing. */
 #undef NDEBUG
 #include <assert.h>
-#include <criterion/redirect.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "tests/support/testing.h"
+
+#include <criterion/redirect.h>
 
 static GN_RANGE_KERNEL(count_up, i, view(int, 1, x)) { GN_AT(x, i) += (int)i; }
 
