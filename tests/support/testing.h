@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 #include <granum.h>
+#include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define FOR_EACH(element, array) \

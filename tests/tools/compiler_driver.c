@@ -80,6 +80,15 @@ Test(compiler_driver, takes_files_as_people_save_and_name_them) {
   assert_succeeds("'./the program' && ./a.out", "cuda");
 }
 
+Test(compiler_driver, takes_names_in_any_alphabet) {
+  require("command -v clang", "clang is not installed");
+  save_probe("probe.c", "struct Ω { int α; }; static int Δt(struct Ω ω) { return ω.α; }",
+             "*total += Δt((struct Ω){.α = 2});");
+  assert_succeeds("for cc in gcc clang; do granum-cc --cc $cc probe.c && GRANUM_BACKEND=check ./a.out; done",
+                  "check 20\ncheck 20");
+  assert_command_fails("sed -i 's/probe/é/' probe.c && granum-cc probe.c", "probe.c:3: error:", "name in ASCII");
+}
+
 Test(compiler_driver, a_plain_cc_build_runs_on_the_cpu_and_explains_itself_elsewhere) {
   save_probe("probe.c", "", "*total += 1;");
   assert_succeeds(

@@ -39,7 +39,7 @@ static expression parse_member_access(parser *p, expression object) {
   list path = {0};
   if (holder->kind != TYPE_RECORD || !find_member(holder->record, name->word, &path))
     give_up(p, "there is no such member");
-  name->text = format_text("m_%s", name->word->spelling);
+  name->text = format_text("m_%s", name->word->ascii);
   const field *member = path.items[path.count - 1];
   expression result = ending_here(p, object.first, qualified(type_in_expressions(member), holder->qualifiers));
   result.is_temporary = object.is_temporary && !is_arrow;

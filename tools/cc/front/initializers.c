@@ -157,7 +157,7 @@ static void write_union_member(parser *p, FILE *out, const node *written, const 
   const size_t index = written->children.count - 1;
   const field *member = field_at(whole, index);
   if (member->name)
-    fprintf(out, ".m_%s = ", member->name->word->spelling);
+    fprintf(out, ".m_%s = ", member->name->word->ascii);
   else if (index > 0)
     refuse(p, p->at - 1,
            "an anonymous member of a union can be initialized only if it comes first; assign to it instead");

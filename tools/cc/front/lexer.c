@@ -83,13 +83,24 @@ static token_kind kind_of(const char *spelling) {
                                         : TOKEN_IDENTIFIER;
 }
 
+static const char *in_ascii(const char *name) {
+  char *const ascii = allocate(sizeof "_Uxx" * strlen(name) + 1), *next = ascii;
+  for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+    if (*c == '\\' || *c > 127)
+      next += sprintf(next, "_U%02x", *c);
+    else
+      *next++ = (char)*c;
+  return ascii;
+}
+
 static word *make_word(const char *spelling) {
   word *made = NEW(word);
   made->spelling = spelling;
   for (size_t s = 0; s < sizeof synonyms / sizeof *synonyms; s++)
     if (same_text(spelling, synonyms[s][0])) made->spelling = synonyms[s][1];
   made->kind = kind_of(made->spelling);
-  made->output = made->kind == TOKEN_IDENTIFIER ? format_text("u_%s", spelling) : made->spelling;
+  made->ascii = made->kind == TOKEN_IDENTIFIER ? in_ascii(spelling) : made->spelling;
+  made->output = made->kind == TOKEN_IDENTIFIER ? format_text("u_%s", made->ascii) : made->spelling;
   return made;
 }
 

@@ -164,6 +164,7 @@ static expression use_symbol(parser *p, token *name, symbol *named) {
     name->text = spelling;
   } else if (starts_with(spelling, "gn_jit_") || starts_with(spelling, "gn_fixed_") || named->marks & MARK_FIXED) {
     const char *constant = named->marks & MARK_FIXED ? format_text("gn_fixed_%s", spelling) : spelling;
+    if (!same_text(named->name->ascii, spelling)) refuse(p, name, "a fixed clause needs a name in ASCII; rename it");
     note_placeholder(p, constant);
     name->text = format_text("((%s)%s)", spell_type(decayed(named->type)), constant);
     result.is_constant = true;

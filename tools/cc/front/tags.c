@@ -18,7 +18,7 @@ static void parse_member(parser *p, const specifiers *start, record *holder) {
   declarator declared = parse_declarator(p, start);
   const long bits = parse_bit_width(p);
   declared.attributes = parse_attributes(p, declared.attributes);
-  if (declared.name) declared.name->text = format_text("m_%s", declared.name->word->spelling);
+  if (declared.name) declared.name->text = format_text("m_%s", declared.name->word->ascii);
   if (declared.type->kind == TYPE_ARRAY && declared.type->length == OMITTED)
     refuse(p, first, "GPU compilers have no flexible array members; give the array a size, or use a pointer");
   const record *held = without_arrays(declared.type)->record;
@@ -66,7 +66,7 @@ static symbol *make_tag(parser *p, const token *keyword, const token *name) {
   symbol *tag = name ? declare(p, SYMBOL_TAG, name, made) : NEW(symbol);
   if (!name)
     *tag = (symbol){.kind = SYMBOL_TAG, .type = made, .declared_at = keyword, .name = keyword->word, .depth = p->depth};
-  tag->output = name ? format_text("%s t_%s", keyword->word->spelling, name->word->spelling)
+  tag->output = name ? format_text("%s t_%s", keyword->word->spelling, name->word->ascii)
                      : format_text("%s t_%d", keyword->word->spelling, p->anonymous_records++);
   return tag;
 }
@@ -102,7 +102,7 @@ const type *parse_record(parser *p, specifiers *within) {
   token *keyword = p->at++;
   const attributes given = parse_attributes(p, (attributes){0});
   token *name = p->at->word->kind == TOKEN_IDENTIFIER ? p->at++ : NULL, *opening = p->at;
-  if (name) name->text = format_text("t_%s", name->word->spelling);
+  if (name) name->text = format_text("t_%s", name->word->ascii);
   symbol *tag = find_or_make_tag(p, keyword, name);
   if (!is_at(p, "{")) {
     note_use(p, tag, keyword);

@@ -18,6 +18,7 @@ typedef enum token_kind {
 /* There is one of these for each spelling. */
 typedef struct word {
   const char *spelling; /* GNU's other spellings of a keyword have the standard one */
+  const char *ascii;    /* the same, unless it is a name with other letters, which GPU compilers reject */
   const char *output; /* an identifier gets a prefix, which keeps it clear of C++'s keywords and the GPU's built-ins */
   token_kind kind;
   struct symbol *symbol, *tag;    /* its innermost meanings */

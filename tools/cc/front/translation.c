@@ -93,6 +93,8 @@ static void translate_kernel(translator *t, symbol *entry, FILE *errors) {
            "its body cannot be read; a kernel's head must be followed by a block in braces");
     return;
   }
+  if (!same_text(entry->name->ascii, entry->name->spelling))
+    report(through, entry->declared_at, "GPUs need a kernel's name in ASCII; rename it");
   explore(through, body);
   kernel->traits = traits_of(through, body);
   if (ftell(errors) == 0) explore(through, entry); /* or it would repeat the body's problems in Granum's own terms */
