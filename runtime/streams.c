@@ -143,9 +143,10 @@ static gn_status create_stream(gn_stream_options options, bool is_borrowed, void
     return gn_stream_finish(runtime->default_stream);
   }
   gn_stream created = NULL;
-  GN_TRY(create_on_gpu((struct gn_stream_state){.gpu = runtime->gpu, .is_borrowed = is_borrowed, .native = native},
-                       &created));
-  const gn_status status = order(runtime->default_stream, created);
+  const struct gn_stream_state model = {.gpu = runtime->gpu, .is_borrowed = is_borrowed, .native = native};
+  gn_status status = create_on_gpu(model, &created);
+  if (!created) return status;
+  status = order(runtime->default_stream, created);
   if (status == GN_OK)
     *options.created = created;
   else

@@ -113,7 +113,7 @@ static void use_blas(void) {
   STEP(gn_getrf(factors, pivots, infos));
   double length = 0;
   GN_VIEW(double, 1) flat;
-  gn_view_wrap(&flat, c.data, (COUNT * N * N));
+  gn_view_wrap(&flat, c.data, (gn_view_size(c)));
   STEP(gn_nrm2(flat, &length));
   expect_answer(length == 4 * N * 3 * N);
   for (int e = 0; e < COUNT * N * N; e++) expect_answer(c.data[e] == 4 * N);
