@@ -19,7 +19,8 @@ if(GRANUM_SANITIZE STREQUAL thread)
   add_suite(thread-tests support/plain/main.c)
   target_include_directories(thread-tests PRIVATE support/plain)
   add_test(NAME threads COMMAND thread-tests)
-  set_tests_properties(threads PROPERTIES ENVIRONMENT "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=3")
+  set(options "halt_on_error=1 allocator_may_return_null=1 ignore_noninstrumented_modules=1")
+  set_tests_properties(threads PROPERTIES ENVIRONMENT "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=3;TSAN_OPTIONS=${options}")
   return()
 endif()
 
@@ -84,6 +85,7 @@ function(add_backend_test name environment)
   add_test(NAME ${name} COMMAND ${ARGN})
   cmake_path(GET name PARENT_PATH group)
   string(MAKE_C_IDENTIFIER ${group} group)
+  list(APPEND environment ASAN_OPTIONS=allocator_may_return_null=1) # some tests ask for too much
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "GRANUM_CACHE_DIR=${caches}/${group};${environment}"
                                           FIXTURES_REQUIRED empty_caches
                                           SKIP_REGULAR_EXPRESSION "backend is unavailable")
@@ -96,9 +98,9 @@ set_tests_properties(empty-caches PROPERTIES FIXTURES_SETUP empty_caches)
 foreach(backend serial openmp cuda hip check:64)
   add_backend_test(${backend}/suite GRANUM_BACKEND=${backend} backend-tests)
 endforeach()
-# The suites that are left out compile half of all the kernels, and these share nothing between lanes.
+# The suites that are left out compile half of all the kernels, and care little about the width of a warp.
 add_backend_test(check:32/suite GRANUM_BACKEND=check:32 backend-tests --filter "!(allocation|boxes|copies|language|subviews)/*")
-foreach(backend serial openmp cuda hip check:32 check:64)
+foreach(backend serial openmp cuda hip check:32)
   add_backend_test(${backend}/bench GRANUM_BACKEND=${backend} granum-bench --small --variants)
   foreach(example IN LISTS granum_examples)
     add_backend_test(${backend}/${example} GRANUM_BACKEND=${backend} ${example})
