@@ -3,8 +3,8 @@
 #define TESTS_TESTING_H
 
 #include <criterion/criterion.h>
-#include <criterion/redirect.h>
 #include <granum.h>
+#include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define FOR_EACH(element, array) \

@@ -70,7 +70,7 @@ Test(compiler_driver, takes_files_as_people_save_and_name_them) {
   assert_succeeds(
       "mkdir \"it's \\\"odd\\\"\" 'temporary files' && (printf '\\357\\273\\277'; sed 's/$/\\r/' plain.c) > \"it's "
       "\\\"odd\\\"/a b.c\"");
-  save("options", "-DSHIFT=1\r\n\"it's \\\"odd\\\"/a b.c\"   -o 'the program'\r\n");
+  save("options", "\357\273\277-DSHIFT=1\r\n\"it's \\\"odd\\\"/a b.c\"   -o 'the program'\r\n");
   assert_succeeds(
       "TMPDIR='temporary files' granum-cc -MMD @options && './the program' && rmdir 'temporary files' && ! grep "
       "temporary *.d",
@@ -78,6 +78,15 @@ Test(compiler_driver, takes_files_as_people_save_and_name_them) {
   assert_succeeds("granum-cc -DSHIFT=2 -x c - < plain.c && ./a.out", "openmp 120");
   use_fake_gpu();
   assert_succeeds("'./the program' && ./a.out", "cuda");
+}
+
+Test(compiler_driver, takes_names_in_any_alphabet) {
+  require("command -v clang", "clang is not installed");
+  save_probe("probe.c", "struct Ω { int α; }; static int Δt(struct Ω ω) { return ω.α; }",
+             "*total += Δt((struct Ω){.α = 2});");
+  assert_succeeds("for cc in gcc clang; do granum-cc --cc $cc probe.c && GRANUM_BACKEND=check ./a.out; done",
+                  "check 20\ncheck 20");
+  assert_command_fails("sed -i 's/probe/é/' probe.c && granum-cc probe.c", "probe.c:3: error:", "name in ASCII");
 }
 
 Test(compiler_driver, a_plain_cc_build_runs_on_the_cpu_and_explains_itself_elsewhere) {

@@ -18,10 +18,12 @@ typedef enum token_kind {
 /* There is one of these for each spelling. */
 typedef struct word {
   const char *spelling; /* GNU's other spellings of a keyword have the standard one */
+  const char *ascii;    /* the same, unless it is a name with other letters, which GPU compilers reject */
   const char *output; /* an identifier gets a prefix, which keeps it clear of C++'s keywords and the GPU's built-ins */
   token_kind kind;
-  struct symbol *symbol, *tag; /* its innermost meanings */
-  const struct token *label;   /* where it was last defined as one */
+  struct symbol *symbol, *tag;    /* its innermost meanings */
+  const struct token *label;      /* where it was last defined as one */
+  const struct token *first_goto; /* to it, in the function that is being parsed */
 } word;
 
 typedef struct token {
