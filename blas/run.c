@@ -22,7 +22,7 @@ gn_status gn_blas_release(gn_status status, gn_block block) {
 
 gn_status gn_blas_copy(const gn_blas_job *to, const gn_blas_job *from, gn_role role, gn_stream stream) {
   const gn_matrix source = from->task.of[role], target = to->task.of[role];
-  const gn_blas_job copy = {.task = {.operation = GN_ADD, .alpha = 1, .of = {source, target, target}},
+  const gn_blas_job copy = {.task = {.operation = GN_ADD, .alpha = 1, .of = {source, target, target, target}},
                             .batches = {from->batches[role], to->batches[role], to->batches[role]},
                             .count = from->batches[role].stride || from->batches[role].pointers ? from->count : 1,
                             .element = from->element};
@@ -95,7 +95,7 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 /* Empty matrices have a status of 0, and empty vectors a sum of 0. An int is cleared as a float. */
 static gn_status clear_results(const gn_blas_job *job, gn_element results, gn_stream stream) {
   const gn_matrix all = {job->results, job->count, 1, job->results_stride, 0, false};
-  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all}},
+  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all, all}},
                                 .count = 1,
                                 .element = results == GN_INT ? GN_FLOAT : results};
   return gn_blas_run_natively(&clearing, &automatic, stream);

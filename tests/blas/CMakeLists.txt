@@ -27,6 +27,15 @@ if(TARGET CUDA::cublas AND TARGET CUDA::cusolver)
   target_link_libraries(blas-tests PRIVATE CUDA::cublas CUDA::cusolver CUDA::cudart)
 endif()
 
+if(TARGET hip_on_nvidia AND TARGET CUDA::cublas)
+  add_library(hipblas_on_cublas SHARED hipblas_on_cublas.c)
+  target_link_libraries(hipblas_on_cublas PRIVATE CUDA::cublas)
+  get_target_property(folder hip_on_nvidia LIBRARY_OUTPUT_DIRECTORY)
+  set_target_properties(hipblas_on_cublas PROPERTIES OUTPUT_NAME hipblas SOVERSION 3 LIBRARY_OUTPUT_DIRECTORY ${folder})
+  add_backend_test(hip-on-nvidia/blas "GRANUM_BACKEND=hip;LD_LIBRARY_PATH=${folder}:$ENV{LD_LIBRARY_PATH}"
+                   blas-tests --filter blas_providers/*)
+endif()
+
 foreach(backend serial openmp cuda hip check:32 check:64)
   add_backend_test(${backend}/blas "GRANUM_BACKEND=${backend};OPENBLAS_NUM_THREADS=1" blas-tests)
 endforeach()
