@@ -69,6 +69,13 @@ static gn_status run_on_copy_of_a(gn_blas_job job, const gn_blas_settings *setti
   return gn_blas_release(status, block);
 }
 
+/* A GPU's teams move small interleaved matrices in wider pieces than a box of three axes does. */
+static bool teams_are_quicker(const gn_blas_job *job, const gn_common_axes *axes, gn_stream stream) {
+  enum { MOST_ELEMENTS = 400 };
+  const gn_matrix c = job->task.of[GN_C];
+  return stream->gpu && axes->extent[0] > 1 && gn_is_interleaved(job, GN_C) && c.rows * c.columns <= MOST_ELEMENTS;
+}
+
 gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream) {
   if ((job->task.operation == GN_MULTIPLY || job->task.operation == GN_ADD) && gn_lies_by_columns(job->task.of[GN_C])) {
     gn_blas_job by_rows = *job;
@@ -80,8 +87,7 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 
   if (settings->algorithm == GN_BLAS_AUTOMATIC) {
     gn_common_axes axes;
-    /* On a GPU, teams move an interleaved batch in wider pieces than a box of three axes does. */
-    if (gn_find_common_axes(job, &axes) && !(stream->gpu && axes.extent[0] > 1 && gn_is_interleaved(job, GN_C)))
+    if (gn_find_common_axes(job, &axes) && !teams_are_quicker(job, &axes, stream))
       return add_along_axes[job->element](job, &axes, stream);
     gn_job_runner *const vectorised = stream->gpu ? NULL : gn_choose_cpu_kernel(job);
     if (vectorised) return vectorised(job, stream);

@@ -164,11 +164,15 @@ static gn_status transpose_on_gpu(const gn_copy_plan *plan, gn_stream stream) {
 
 static gn_status transpose_on_host(const gn_copy_plan *plan, gn_stream stream) {
   const int word_bytes = plan->word_bytes;
+  /* Past two dimensions, both sides' lines lie far apart, and fewer rows in a tile are a sixth quicker. Runs that end
+   * within a cache line need their length more. */
+  const bool is_aligned = ((gn_index)plan->to | plan->axes[1].to_stride) % CPU_LINE_BYTES == 0;
+  const int written_bytes = plan->rank > 2 && is_aligned ? CPU_WRITTEN_BYTES / 2 : CPU_WRITTEN_BYTES;
   const host_tiling tiles = {
       .plan = plan,
-      .rows = CPU_WRITTEN_BYTES / word_bytes,
+      .rows = written_bytes / word_bytes,
       .columns = (int)gn_index_min(CPU_READ_BYTES / word_bytes, CPU_MAX_COLUMNS),
-      .pitch = CPU_WRITTEN_BYTES + CPU_LINE_BYTES,
+      .pitch = written_bytes + CPU_LINE_BYTES,
       .bypasses_cache = count_tiles(plan, 1, 1) * word_bytes > sysconf(_SC_LEVEL3_CACHE_SIZE) / 4};
   return gn_transpose_on_host(gn_teams(count_tiles(plan, tiles.rows, tiles.columns), .team_size = 1,
                                        .scratch_bytes = (size_t)(tiles.columns * tiles.pitch), .stream = stream),

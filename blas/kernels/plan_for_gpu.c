@@ -19,7 +19,6 @@ enum {
   PROCESSOR_REGISTERS = 1 << 16,
   SPARE_REGISTERS = 38,
   LEAST_BLOCK = 8,
-  INTERLEAVED_SUM_BLOCK = 12,
   LONGEST_BLOCK = 1024,
   MOST_HELD_ORDER = 32
 };
@@ -61,8 +60,7 @@ static bool fit_blocks(planner *p) {
   int sides[3];
   for (int s = 0; s < 3; s++) {
     if (whole[s] > LONGEST_BLOCK && !may_cut[s]) return false;
-    sides[s] = operation == GN_ADD && p->is_interleaved ? gn_even_piece(whole[s], INTERLEAVED_SUM_BLOCK)
-                                                        : lesser(whole[s], LONGEST_BLOCK);
+    sides[s] = lesser(whole[s], LONGEST_BLOCK);
   }
   for (gn_index budget = MOST_SCRATCH_BYTES / (may_cut[0] ? 2 : 1);;
        budget = may_cut[0] ? BLOCK_SCRATCH_BYTES : budget) {
