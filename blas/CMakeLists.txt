@@ -11,10 +11,6 @@ add_blas_objects(granum_blas handle.c in_kernels.c overlap.c pointers.c routines
                              providers/cblas.c providers/cublas.c providers/loading.c providers/magma.c providers/offer.c)
 target_compile_definitions(granum_blas PRIVATE GN_CUBLAS_FILE="libcublas.so.${CUDAToolkit_VERSION_MAJOR}"
                                                GN_CUBLAS_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
-# gcc copies a job with string instructions, whose start-up is a third of a small call's time.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(granum_blas PRIVATE -mstringop-strategy=libcall)
-endif()
 
 # In the orders of gn_element and gn_instruction_set.
 set(sets 0)

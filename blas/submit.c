@@ -159,7 +159,8 @@ static gn_blas_job make_job(const gn_call *call, gn_task task, int output, gn_el
   for (int a = 0; a < GN_ROLES; a++) {
     job.batches[a] = arguments[name_of(call, a) && !vanishes ? a : GN_C].batch;
     /* Kernels step through every operand alike, which a null pointer does not allow. */
-    if (!job.task.of[a].data && !gn_region_used(job.task, (gn_role)a)) job.task.of[a].data = arguments[output].matrix.data;
+    if (!job.task.of[a].data && !gn_region_used(job.task, (gn_role)a))
+      job.task.of[a].data = arguments[output].matrix.data;
     job.task.of[a].is_conjugated &= gn_is_complex(element);
   }
   return job;

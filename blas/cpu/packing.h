@@ -128,10 +128,14 @@ static __attribute__((noinline)) void move_scalars(const packing *how, char *con
 GN_INLINE void move_element(gn_real *stored, gn_real *packed, bool is_inward) {
   const gn_real *from = is_inward ? stored : packed;
   gn_real *to = is_inward ? packed : stored;
+  if (!GN_BLAS_IS_COMPLEX) {
+    *to = *from;
+    return;
+  }
   const lane_words lanes = lane_numbers(), sources = is_inward ? 2 * lanes : lanes / 2 + lanes % 2 * gn_lanes;
-  const gn_real first = from[0], second = from[PARTS - 1];
-  to[0] = GN_BLAS_IS_COMPLEX ? pick_lanes(first, second, sources) : first;
-  if (GN_BLAS_IS_COMPLEX) to[1] = pick_lanes(first, second, sources + (is_inward ? 1 : gn_lanes / 2));
+  const gn_real first = from[0], second = from[1];
+  to[0] = pick_lanes(first, second, sources);
+  to[1] = pick_lanes(first, second, sources + (is_inward ? 1 : gn_lanes / 2));
 }
 
 /* Each element is a stream of its own, too many for the processor to follow. So several packs move at once, in runs of

@@ -128,12 +128,12 @@ static bool wants_more_crews(const planner *p) {
   const bool is_elementary = may_split_rows(plan->operation);
   planner larger = *p;
   larger.plan.crews *= 2;
-  const gn_index doubled = scratch_bytes(&larger);
+  const int doubled = (int)scratch_bytes(&larger);
   if (doubled > scratch_limit(p, MOST_SCRATCH_BYTES) || 2 * lanes > (p->bytes == 4 ? 2 : 1) * MOST_LANES) return false;
   if (2 * lanes <= p->limits->warp_size) return true;
   if (plan->traits & GN_IN_REGISTERS) return lanes < AIMED_LANES;
   if (p->is_interleaved && run < LINE_BYTES)
-    return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 140 : 70) << 10;
+    return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 4 : 2) * AIMED_SCRATCH_BYTES;
   if (p->is_interleaved)
     return doubled <= 2 * BLOCK_SCRATCH_BYTES && (lanes < AIMED_LANES || (is_elementary && run == LINE_BYTES));
   if (!(plan->forms[GN_C] & GN_STAGED) && plan->crews >= (p->bytes > 4 && plan->crew_size >= 64 ? 1 : 4)) return false;

@@ -47,7 +47,7 @@ GN_INLINE gn_matrix matrix_of(share of, members own, int member) {
     return m;
   }
   const gn_index bytes = sizeof(gn_number), step = bytes * of.staging.step, line_step = bytes * of.staging.line_pitch;
-  m.data = (char *)(of.scratch + member * of.staging.matrix_pitch);
+  m.data = (char *)(of.scratch + (gn_index)member * of.staging.matrix_pitch);
   m.down = of.form & GN_BY_COLUMNS ? step : line_step;
   m.across = of.form & GN_BY_COLUMNS ? line_step : step;
   return m;
@@ -96,8 +96,8 @@ GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward,
   const unsigned first = rank % abreast * (is_wide ? per_move : 1),
                  most = is_interleaved || copies > 1 ? each : each * capacity;
   const unsigned steps = (most + walkers - 1) / walkers,
-                 bursts = is_full ? (steps * copies + MOST_UNROLLED - 1) / MOST_UNROLLED : steps,
-                 burst = (steps + bursts - 1) / bursts;
+                 bursts = is_full ? (steps * copies - 1) / MOST_UNROLLED + 1 : steps,
+                 burst = is_full ? (steps + bursts - 1) / bursts : 1;
   if (!is_full && first >= (unsigned)own.count) return;
 #pragma GCC unroll 1
   for (unsigned turn = 0; turn < bursts; turn++) {
@@ -119,10 +119,10 @@ GN_INLINE void move_in_bursts(share of, members own, int region, bool is_inward,
                              (lines.columns == length || place < (unsigned)lines.columns);
       if (!(is_there & is_wanted & is_inside)) continue;
       gn_element_type *const staged =
-          scratch + (all_lines * line_gap + member * matrix_gap) + done * (unsigned)staging.step;
+          scratch + (all_lines * line_gap + member * matrix_gap) + (size_t)done * (unsigned)staging.step;
       GN_UNROLLED
       for (unsigned copy = 0; copy < copies; copy++)
-        move_one(staged + copy * (unsigned)staging.matrix_pitch,
+        move_one(staged + (size_t)copy * (unsigned)staging.matrix_pitch,
                  of.form & GN_GAPLESS
                      ? start + done * lines.across + copy * of.batch.stride
                      : gn_member_of(of.batch, gn_address_of(lines, line, place), own.first + first + member + copy),

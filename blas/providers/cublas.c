@@ -15,8 +15,8 @@ static int start(gn_vendor *vendor) { return ((int (*)(void **))vendor->helpers[
 static void stop(gn_vendor *vendor) { ((int (*)(void *))vendor->helpers[DESTROY])(vendor->state); }
 
 /* cuBLAS counts each kind from its default, which is `first`. */
-static int option(const gn_vendor *vendor, unsigned value, unsigned first) {
-  return (int)(vendor->provider == &gn_hipblas ? value : value > first ? value - first : first - value);
+static int option(const gn_vendor *vendor, int value, int first) {
+  return vendor->provider == &gn_hipblas ? value : value > first ? value - first : first - value;
 }
 
 static int run(gn_vendor *vendor, const gn_vendor_call *call) {

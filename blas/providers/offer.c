@@ -73,7 +73,7 @@ static gn_vendor_call make_call(const gn_blas_job *job, gn_side side, gn_stream 
                           (int)task->of[GN_C].columns,
                           (int)task->of[GN_A].columns,
                           (int)job->count,
-                          side,
+                          (int)side,
                           task->is_upper == (a.trans == GN_NO_TRANS) ? GN_UPPER : GN_LOWER,
                           task->is_unit ? GN_UNIT : GN_NON_UNIT,
                           factor_for(job->element, task->alpha),
@@ -136,7 +136,8 @@ static gn_status run_through_copies(gn_vendor *vendor, gn_blas_job job, const gn
 
 static bool is_large(gn_blas_job job, bool is_on_gpu) {
   const gn_matrix a = job.task.of[GN_A], c = job.task.of[GN_C];
-  const gn_index least = job.task.operation == GN_MULTIPLY ? gn_index_min(a.columns, gn_index_min(c.rows, c.columns)) : a.columns;
+  const gn_index least =
+      job.task.operation == GN_MULTIPLY ? gn_index_min(a.columns, gn_index_min(c.rows, c.columns)) : a.columns;
   if (job.task.operation == GN_ADD || least < TENSOR_CORES_FROM) return false;
   orient(&job);
   for (gn_role role = GN_A; role <= GN_C; role++)

@@ -10,7 +10,7 @@ typedef struct gn_vendor_operand {
   char *data;
   int leading;
   gn_index stride;       /* in elements */
-  gn_trans trans;        /* never GN_CONJ */
+  int trans;             /* a gn_trans, but never GN_CONJ */
   void *const *pointers; /* on the GPU, if the vendor wants them */
 } gn_vendor_operand;
 
@@ -25,9 +25,7 @@ typedef struct gn_vendor_call {
   gn_operation operation;
   gn_element element;
   int m, n, k, count;
-  gn_side side;
-  gn_uplo uplo;
-  gn_diag diag;
+  int side, uplo, diag;
   gn_factor alpha, beta;
   gn_vendor_operand a, b, c;
   void *stream;

@@ -55,8 +55,9 @@ GN_INLINE void call(gn_crew crew, int routine, gn_blas_options options, number a
     GN_AT(all->info, q) = (int)result;
 }
 
-static GN_TEAM_KERNEL(call_for_each, team, fixed(int, routine), value(int, through), value(gn_blas_options, options),
-                      value(number, alpha), value(number, beta), value(batches, all), value(gn_index, count)) {
+static GN_TEAM_KERNEL(call_for_each, team, fixed(int, routine), value(interface, through),
+                      value(gn_blas_options, options), value(number, alpha), value(number, beta), value(batches, all),
+                      value(gn_index, count)) {
   const gn_crew crew = through == BY_ONE_THREAD     ? gn_one_thread()
                        : through == BY_THREAD_LANES ? gn_thread_lanes(team)
                        : through == BY_TEAM_THREADS ? gn_team_threads(team)

@@ -13,7 +13,12 @@
     gn_deep_copy(name, on_host);                        \
   } while (0)
 
-#define assert_values_and_free(T, view, ...) assert_elements_and_free(view, i, ((T[]){__VA_ARGS__})[i])
+#define assert_values_and_free(T, view, ...)                                     \
+  do {                                                                           \
+    const T expected[] = {__VA_ARGS__};                                          \
+    cr_assert((view).extent[0] == COUNT_OF(expected));                           \
+    assert_elements_and_free(view, i, expected[(size_t)i % COUNT_OF(expected)]); \
+  } while (0)
 
 Test(blas_cases, a_zero_comes_first_and_a_singular_matrix_spoils_no_other) {
   ON_BACKEND(double, a, 0, 2, -3, 0, /**/ 1, 2, 2, 4, /**/ 0, 0, 0, 5, /**/ 2, 0, 2, 4);

@@ -164,7 +164,8 @@ void run_granum(const contest *given) {
 }
 
 static void copy_bytes(char *to, char *from, gn_index bytes) {
-  gn_deep_copy(((GN_VIEW(char, 1)){to, {bytes}, {1}}), ((GN_VIEW(char, 1)){from, {bytes}, {1}}), .async = true);
+  const GN_VIEW(char, 1) target = {to, {bytes}, {1}}, source = {from, {bytes}, {1}};
+  gn_deep_copy(target, source, .async = true);
 }
 
 static double seconds_now(void) {

@@ -77,10 +77,10 @@ GN_API gn_status gn_blas_on_views(gn_complex_double alpha, gn_complex_double bet
   { GN_COPY_OF(v), GN_RANK(v) + GN_REQUIRE_WRITABLE(v), GN_ELEMENT_OF(v) }
 #define GN_IF_RESULT(T, element) T * : element, GN_VIEW(T, 1) : element
 #define GN_IF_POINTER(T, element) T * : 0
-#define GN_RESULTS(r)                                                                              \
-  {                                                                                                \
-    (__typeof__(1 ? (r) : (r))[1]){r}, _Generic((r), GN_EACH_ELEMENT(GN_IF_POINTER), default : 1), \
-        _Generic((r), GN_EACH_ELEMENT(GN_IF_RESULT))                                               \
+#define GN_RESULTS(r)                                                                             \
+  {                                                                                               \
+    (__typeof__((void)0, (r))[1]){r}, _Generic((r), GN_EACH_ELEMENT(GN_IF_POINTER), default : 1), \
+        _Generic((r), GN_EACH_ELEMENT(GN_IF_RESULT))                                              \
   }
 
 #define GN_ON_VIEWS(alpha, beta, views, options) \
