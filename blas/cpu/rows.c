@@ -25,8 +25,9 @@ typedef struct strip {
   gn_scalar alpha, beta;
 } strip;
 
-#define FOR_ROWS _Pragma("GCC unroll 8") for (int r = 0; r < rows; r++)
-#define FOR_VECTORS _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
+/* The bounds are constants because clang unrolls before it inlines. */
+#define FOR_ROWS _Pragma("GCC unroll 8") for (int r = 0; r < MOST_ROWS; r++) if (r < rows)
+#define FOR_VECTORS _Pragma("GCC unroll 4") for (int v = 0; v < MOST_VECTORS; v++) if (v < vectors)
 #define LOAD(line) \
   (v < vectors - 1 ? ((const gn_real *)(line))[v] : load_lanes((const gn_real *)(line) + v, last_lanes))
 
@@ -57,7 +58,9 @@ GN_INLINE void multiply_tile(const strip *of, const char *a, const char *b, char
     b += b_down;
   } while (--k);
 
-  if (of->alpha != 1) FOR_ROWS FOR_VECTORS sums[r][v] *= of->alpha;
+  if (of->alpha != 1) {
+    FOR_ROWS FOR_VECTORS sums[r][v] *= of->alpha;
+  }
   if (of->beta != 0) {
     const char *old = c;
     FOR_ROWS {
