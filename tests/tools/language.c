@@ -186,6 +186,8 @@ PROBE(bit_fields_and_inferred_types_are_those_of_c, {
   *out++ = (one ? bits.low : bits.high) - 10;
 })
 
+PROBE(literals_round_to_even, { *out++ = (16777217.F - 16777216.F) * one, *out++ = 0x1p-1074 * 1e300 * 1e30 * one; })
+
 PROBE(control_flow_is_that_of_c, {
   _Static_assert(sizeof(int) == 4, "ints");
   register int total = 0;

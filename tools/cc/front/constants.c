@@ -1,5 +1,6 @@
 /* Literals, and integer arithmetic on them: enumerators, array lengths and designators need the values. */
 #include <ctype.h>
+#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,10 @@ static expression parse_floating(parser *p, expression number, const char *suffi
   const bool is_imaginary = strpbrk(suffix, "ijIJ"), is_float = strpbrk(suffix, "fF");
   if (suffix[strspn(suffix, "fFlLijIJ")]) refuse_suffix(p, number.first);
   number.type = basic_type(is_float ? TYPE_FLOAT : TYPE_DOUBLE);
-  number.first->text = format_text("%.*s%s", (int)(suffix - spelling), spelling, is_float ? "f" : "");
+  /* NVRTC rounds some decimal literals, such as 16777217.f, the wrong way, so the exact value is written. */
+  const double value = is_float ? strtof(spelling, NULL) : strtod(spelling, NULL);
+  number.first->text = value > DBL_MAX ? format_text("((%s)GN_INFINITY)", spell_type(number.type))
+                                       : format_text("%a%s", value, is_float ? "f" : "");
   if (!is_imaginary) return number;
   number.first->text = format_text("GN_MAKE_COMPLEX(%s, %s)", is_float ? "0.0f" : "0.0", number.first->text);
   number.type = complex_of(number.type);
