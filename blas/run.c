@@ -22,7 +22,7 @@ gn_status gn_blas_release(gn_status status, gn_block block) {
 
 gn_status gn_blas_copy(const gn_blas_job *to, const gn_blas_job *from, gn_role role, gn_stream stream) {
   const gn_matrix source = from->task.of[role], target = to->task.of[role];
-  const gn_blas_job copy = {.task = {.operation = GN_ADD, .alpha = 1, .of = {source, target, target}},
+  const gn_blas_job copy = {.task = {.operation = GN_ADD, .alpha = 1, .of = {source, target, target, target}},
                             .batches = {from->batches[role], to->batches[role], to->batches[role]},
                             .count = from->batches[role].stride || from->batches[role].pointers ? from->count : 1,
                             .element = from->element};
@@ -69,6 +69,13 @@ static gn_status run_on_copy_of_a(gn_blas_job job, const gn_blas_settings *setti
   return gn_blas_release(status, block);
 }
 
+/* A GPU's teams move small interleaved matrices in wider pieces than a box of three axes does. */
+static bool teams_are_quicker(const gn_blas_job *job, const gn_common_axes *axes, gn_stream stream) {
+  enum { MOST_ELEMENTS = 400 };
+  const gn_matrix c = job->task.of[GN_C];
+  return stream->gpu && axes->extent[0] > 1 && gn_is_interleaved(job, GN_C) && c.rows * c.columns <= MOST_ELEMENTS;
+}
+
 gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream) {
   if ((job->task.operation == GN_MULTIPLY || job->task.operation == GN_ADD) && gn_lies_by_columns(job->task.of[GN_C])) {
     gn_blas_job by_rows = *job;
@@ -80,7 +87,8 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 
   if (settings->algorithm == GN_BLAS_AUTOMATIC) {
     gn_common_axes axes;
-    if (gn_find_common_axes(job, &axes)) return add_along_axes[job->element](job, &axes, stream);
+    if (gn_find_common_axes(job, &axes) && !teams_are_quicker(job, &axes, stream))
+      return add_along_axes[job->element](job, &axes, stream);
     gn_job_runner *const vectorised = stream->gpu ? NULL : gn_choose_cpu_kernel(job);
     if (vectorised) return vectorised(job, stream);
   }
@@ -93,7 +101,7 @@ gn_status gn_blas_run_natively(const gn_blas_job *job, const gn_blas_settings *s
 /* Empty matrices have a status of 0, and empty vectors a sum of 0. An int is cleared as a float. */
 static gn_status clear_results(const gn_blas_job *job, gn_element results, gn_stream stream) {
   const gn_matrix all = {job->results, job->count, 1, job->results_stride, 0, false};
-  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all}},
+  const gn_blas_job clearing = {.task = {.operation = GN_ADD, .of = {all, all, all, all}},
                                 .count = 1,
                                 .element = results == GN_INT ? GN_FLOAT : results};
   return gn_blas_run_natively(&clearing, &automatic, stream);
