@@ -2,7 +2,7 @@
 #include "runtime/backend.h"
 
 /* A pack that outgrows the cache is still quicker than scalars, unless most of its lanes are spare. */
-enum { CACHED_ELEMENTS = 3 << 14, MOST_PACKED_ELEMENTS = 3 << 16, FEW_MATRICES = 4, TEAMS_PER_THREAD = 4 };
+enum { CACHED_ELEMENTS = 3 << 14, MOST_PACKED_ELEMENTS = 3 << 16, TEAMS_PER_THREAD = 4 };
 
 #ifdef __x86_64__
 #define SETS(name) \
@@ -22,7 +22,7 @@ static const gn_runtime *started_runtime(void) {
   return runtime;
 }
 
-static bool has_vectors_along_rows(const gn_blas_job *job) {
+bool gn_has_vectors_along_rows(const gn_blas_job *job) {
   const gn_matrix *of = job->task.of;
   const gn_index bytes = gn_element_bytes(job->element);
   return job->task.operation == GN_MULTIPLY && !gn_is_complex(job->element) && of[GN_C].columns > 1 &&
@@ -30,14 +30,14 @@ static bool has_vectors_along_rows(const gn_blas_job *job) {
 }
 
 gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job) {
-  if (has_vectors_along_rows(job)) return rows[job->element][started_runtime()->instruction_set];
+  if (gn_has_vectors_along_rows(job)) return rows[job->element][started_runtime()->instruction_set];
   if (job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS))
     return NULL; /* a pack needs them evenly spaced */
   double elements = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job->task, role))
       elements += (double)job->task.of[role].rows * (double)job->task.of[role].columns;
-  return elements <= (job->count < FEW_MATRICES ? CACHED_ELEMENTS : MOST_PACKED_ELEMENTS)
+  return elements <= (job->count < GN_FEW_MATRICES ? CACHED_ELEMENTS : MOST_PACKED_ELEMENTS)
              ? packs[job->element][started_runtime()->instruction_set]
              : NULL;
 }

@@ -5,6 +5,11 @@
 
 #include "blas/kernels/kernels.h"
 
+enum { GN_FEW_MATRICES = 4 };
+
+/* Whether it is a real product whose b and c have rows with no gaps. */
+bool gn_has_vectors_along_rows(const gn_blas_job *job);
+
 /* NULL if none suits the job. */
 gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job);
 

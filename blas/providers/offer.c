@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "blas/cpu/cpu.h"
 #include "blas/providers/vendor.h"
 #include "blas/run.h"
 #include "runtime/backend.h"
@@ -11,9 +12,17 @@
 #include "runtime/memory.h"
 #include "runtime/streams.h"
 
-/* The least sizes at which a vendor beats the native kernels; and the same if operands must be copied first. */
-enum { GPU_PRODUCT_FROM = 96, GPU_TRIANGLE_FROM = 192, CPU_FROM = 256, COPYING_FROM = 256 };
-enum { TENSOR_CORES_FROM = 48, TENSOR_CORE_SIDE = 8 }; /* they multiply doubles, where the sizes suit them */
+/* The least sizes at which a vendor beats the native kernels. */
+enum {
+  TENSOR_CORES_FROM = 48, /* they multiply doubles, where the sides are multiples of this: */
+  TENSOR_CORE_SIDE = 8,
+  GPU_PRODUCT_FROM = 96,
+  GPU_TRIANGLE_FROM = 192,
+  CPU_FEW_FROM = 64, /* a few matrices leave most of a vector's lanes spare */
+  CPU_MANY_FROM = 256,
+  CPU_ALONG_ROWS_FROM = 512,
+  COPYING_FROM = 256 /* if operands must be copied for it */
+};
 
 static GN_RANGE_KERNEL(gn_list_pointers, member, value(char **, pointers), value(char *, first),
                        value(gn_index, stride)) {
@@ -142,7 +151,13 @@ static bool is_large(gn_blas_job job, bool is_on_gpu) {
   orient(&job);
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job.task, role) && !suits_vendors(&job, role) && least < COPYING_FROM) return false;
-  if (!is_on_gpu || job.task.operation != GN_MULTIPLY) return least >= (is_on_gpu ? GPU_TRIANGLE_FROM : CPU_FROM);
+  if (!is_on_gpu) {
+    gn_transpose_job(&job);
+    return least >= (gn_has_vectors_along_rows(&job) ? CPU_ALONG_ROWS_FROM
+                     : job.count < GN_FEW_MATRICES   ? CPU_FEW_FROM
+                                                     : CPU_MANY_FROM);
+  }
+  if (job.task.operation != GN_MULTIPLY) return least >= GPU_TRIANGLE_FROM;
   const bool is_double = job.element == GN_DOUBLE || job.element == GN_COMPLEX_DOUBLE;
   return least >= GPU_PRODUCT_FROM || (is_double && (c.rows | c.columns) % TENSOR_CORE_SIDE == 0);
 }

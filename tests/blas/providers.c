@@ -72,7 +72,7 @@ Test(blas_providers, large_matrices_are_right_whoever_is_chosen) {
   if (is_checking()) cr_skip_test("check has no vendor");
   for (gn_routine routine = GN_GEMM; routine <= GN_TRSM; routine++)
     for (arrangement order = BY_ROWS; order <= INTERLEAVED; order++)
-      check_problem(usual_problem(routine, GN_DOUBLE, 2, 270, 260, 280, order));
+      check_problem(usual_problem(routine, order == BY_ROWS ? GN_COMPLEX_FLOAT : GN_DOUBLE, 2, 270, 260, 280, order));
 }
 
 Test(blas_providers, bad_settings_are_refused) {

@@ -1,6 +1,4 @@
 #include <granum/runtime.h>
-#include <stdlib.h>
-#include <time.h>
 
 #include "tools/bench/workload.h"
 
@@ -14,17 +12,6 @@ void stop_repeating(void) { repeats = false; }
 void fence_granum(void *unused) {
   (void)unused;
   gn_fence();
-}
-
-double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static int compare_times(const void *left, const void *right) {
-  const double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
 }
 
 static double time_once(void (*call)(void *), void (*fence)(void *), void *context, int calls) {
@@ -46,6 +33,5 @@ double time_calls(void (*call)(void *), void (*fence)(void *), void *context, in
   const double start = seconds_now();
   while (count < LEAST_SAMPLES || (count < MOST_SAMPLES && seconds_now() - start < SAMPLING_SECONDS))
     samples[count++] = time_once(call, fence, context, calls);
-  qsort(samples, count, sizeof *samples, compare_times);
-  return 1e6 * samples[count / 2];
+  return 1e6 * median_of(samples, count);
 }

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "tools/bench/clock.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -75,7 +77,6 @@ void stop_kokkos(void);
 double time_calls(void (*call)(void *), void (*fence)(void *), void *context, int calls);
 void fence_granum(void *unused);
 void stop_repeating(void);
-double seconds_now(void);
 
 /* Milliseconds for a small kernel's first launch in a new process, with an empty cache and then with a warm one. Call
  * before the runtime starts. False on a CPU backend. */

@@ -1,8 +1,8 @@
 #include "tools/blas_bench/contest.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <time.h>
+
+#include "tools/bench/clock.h"
 
 enum { LEAST_SAMPLES = 5, MOST_SAMPLES = 2001, COMPARED_MATRICES = 2000, COMPACT_BYTES = 64 };
 static const double SAMPLING_SECONDS = 0.01;
@@ -168,17 +168,6 @@ static void copy_bytes(char *to, char *from, gn_index bytes) {
   gn_deep_copy(target, source, .async = true);
 }
 
-static double seconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static int compare_times(const void *left, const void *right) {
-  const double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
-}
-
 double time_entrant(entrant *run, const contest *given) {
   static double samples[MOST_SAMPLES];
   int count = -1; /* the first call may compile */
@@ -193,8 +182,7 @@ double time_entrant(entrant *run, const contest *given) {
     samples[count < 0 ? 0 : count] = seconds_now() - start;
     spent += count < 0 ? 0 : samples[count];
   }
-  qsort(samples, (size_t)count, sizeof *samples, compare_times);
-  return samples[count / 2];
+  return median_of(samples, (size_t)count);
 }
 
 static void copy_half_onto_half(const contest *given) {
