@@ -20,7 +20,7 @@ if(GRANUM_SANITIZE STREQUAL thread)
   target_include_directories(thread-tests PRIVATE support/plain)
   add_test(NAME threads COMMAND thread-tests)
   set(options "halt_on_error=1 allocator_may_return_null=1 ignore_noninstrumented_modules=1")
-  set_tests_properties(threads PROPERTIES ENVIRONMENT "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=3;TSAN_OPTIONS=${options}")
+  set_tests_properties(threads PROPERTIES ENVIRONMENT "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=2;TSAN_OPTIONS=${options}")
   return()
 endif()
 

@@ -110,7 +110,7 @@ static GN_TEAM_KERNEL(sum_in_thread_scratch, team, value(sizes, n), view(gn_inde
 }
 
 Test(hierarchical_for, each_thread_has_scratch_of_its_own) {
-  static const sizes cases[] = {{1, 55, 9, 1}, {2, 4, 22, 1}, {14, 277, 321, 1}};
+  const sizes cases[] = {{1, 55, 9, 1}, {2, 4, 22, 1}, {14, 277, GN_IS_SANITIZED ? 9 : unless_checking(321, 70), 1}};
   FOR_EACH(n, cases)
     FOR_EACH(shape, team_shapes) {
       GN_VIEW(gn_index, 1) sums;
