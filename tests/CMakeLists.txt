@@ -98,8 +98,8 @@ set_tests_properties(empty-caches PROPERTIES FIXTURES_SETUP empty_caches)
 foreach(backend serial openmp cuda hip check:64)
   add_backend_test(${backend}/suite GRANUM_BACKEND=${backend} backend-tests)
 endforeach()
-# The suites that are left out compile half of all the kernels, and care little about the width of a warp.
-add_backend_test(check:32/suite GRANUM_BACKEND=check:32 backend-tests --filter "!(allocation|boxes|copies|language|subviews)/*")
+# Compiling takes most of the time, so the second width runs only the suites in which lanes share values.
+add_backend_test(check:32/suite GRANUM_BACKEND=check:32 backend-tests --filter "@(atomics|reductions|scans|teams)/*")
 foreach(backend serial openmp cuda hip check:32)
   add_backend_test(${backend}/bench GRANUM_BACKEND=${backend} granum-bench --small --variants)
   foreach(example IN LISTS granum_examples)
