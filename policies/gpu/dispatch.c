@@ -87,12 +87,13 @@ static void stage_results(const gn_launch *launch) {
 }
 
 static void collect_results(const gn_launch *launch) {
-  const char *staged = launch->stream->results.data;
+  const char *const staged = launch->stream->results.data; /* null until a result has gone to the host */
+  size_t offset = 0;
   for (const gn_result *result = launch->results; result < launch->results + launch->result_count; result++) {
     const gn_index bytes = (gn_index)result->clause->bytes;
     for (gn_index k = 0; k < result->length && result->is_on_host; k++)
-      memcpy(result->data + k * result->stride * bytes, staged + k * bytes, (size_t)bytes);
-    staged += staged_bytes(result);
+      memcpy(result->data + k * result->stride * bytes, staged + offset + k * bytes, (size_t)bytes);
+    offset += staged_bytes(result);
   }
 }
 
