@@ -36,8 +36,14 @@ if(TARGET hip_on_nvidia AND TARGET CUDA::cublas)
                    blas-tests --filter blas_providers/*)
 endif()
 
-foreach(backend serial openmp cuda hip check:32 check:64)
+foreach(backend openmp cuda hip check:64)
   add_backend_test(${backend}/blas "GRANUM_BACKEND=${backend};OPENBLAS_NUM_THREADS=1" blas-tests)
+endforeach()
+set_tests_properties(check:64/blas PROPERTIES FIXTURES_SETUP checked_kernels)
+# These differ from openmp and check:64 only in how the work is shared out.
+foreach(backend serial check:32)
+  add_backend_test(${backend}/blas "GRANUM_BACKEND=${backend};OPENBLAS_NUM_THREADS=1" blas-tests
+                   --filter "blas_@(algorithms|in_kernels)/*")
 endforeach()
 add_backend_test(openmp/blas-bench "GRANUM_BACKEND=openmp;OMP_NUM_THREADS=1" granum-blas-bench once hundred 2-5 9x7x3)
 foreach(simd avx2 baseline)
