@@ -61,6 +61,10 @@ GN_INLINE int gn_region_used(gn_task task, gn_role role) {
   return gn_region_read(task, role) | gn_region_written(task, role);
 }
 
+GN_INLINE bool gn_has_pivots_by_pointers(const gn_blas_job *job) {
+  return job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS);
+}
+
 GN_INLINE int gn_region_transposed(int region) {
   return (region & GN_DIAGONAL) | (region & GN_BELOW ? GN_ABOVE : 0) | (region & GN_ABOVE ? GN_BELOW : 0);
 }

@@ -31,8 +31,7 @@ bool gn_has_vectors_along_rows(const gn_blas_job *job) {
 
 gn_job_runner *gn_choose_cpu_kernel(const gn_blas_job *job) {
   if (gn_has_vectors_along_rows(job)) return rows[job->element][started_runtime()->instruction_set];
-  if (job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS))
-    return NULL; /* a pack needs them evenly spaced */
+  if (gn_has_pivots_by_pointers(job)) return NULL; /* a pack needs them evenly spaced */
   double elements = 0;
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(job->task, role))

@@ -19,7 +19,7 @@ static gn_team_plan describe(const gn_blas_job *job) {
   plan.traits = (has_triangle && task->is_upper ? GN_IS_UPPER : 0) | (task->is_unit ? GN_IS_UNIT : 0) |
                 (task->operation == GN_SOLVE_LU && task->is_transposed ? GN_IS_TRANSPOSED : 0) |
                 (task->alpha == 0 ? GN_NO_ALPHA : 0) | (task->beta == 0 ? GN_NO_BETA : 0) |
-                (job->batches[GN_PIVOTS].pointers && gn_region_used(*task, GN_PIVOTS) ? GN_PIVOTS_BY_POINTERS : 0);
+                (gn_has_pivots_by_pointers(job) ? GN_PIVOTS_BY_POINTERS : 0);
   for (gn_role role = GN_A; role <= GN_C; role++)
     if (gn_region_used(*task, role))
       plan.forms[role] =
