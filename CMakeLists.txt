@@ -98,6 +98,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+include(tools/cmake/Kokkos.cmake)
 add_subdirectory(tools/bench)
 if(GRANUM_WITH_BLAS)
   add_subdirectory(tools/blas_bench)

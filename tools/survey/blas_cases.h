@@ -3,17 +3,25 @@
 
 #include "tools/survey/shapes.h"
 
-static GN_BOX_KERNEL(set_factors, (q, i, j), view(real, 3, a), view(int, 2, pivots)) {
-  GN_AT(a, q, i, j) = (real)(i == j);
+#ifdef IS_REAL
+typedef number magnitude;
+GN_DECLARE_VIEW_ALIAS(magnitude, number);
+#else
+typedef double magnitude;
+GN_DECLARE_VIEW_ALIAS(magnitude, double);
+#endif
+
+static GN_BOX_KERNEL(set_factors, (q, i, j), view(number, 3, a), view(int, 2, pivots)) {
+  GN_AT(a, q, i, j) = (number)(i == j);
   if (j == 0) GN_AT(pivots, q, i) = (int)(i + 1 + (q + 5 * i) % (a.extent[1] - i));
 }
 
-static GN_RANGE_KERNEL(point_at, q, value(real **, pointers), value(real *, first), value(gn_index, stride)) {
+static GN_RANGE_KERNEL(point_at, q, value(number **, pointers), value(number *, first), value(gn_index, stride)) {
   pointers[q] = first + q * stride;
 }
 
-static GN_RANGE_KERNEL(multiply_in_kernel, q, view(real, 3, a), view(real, 3, c)) {
-  GN_VIEW(real, 2) factor, product;
+static GN_RANGE_KERNEL(multiply_in_kernel, q, view(number, 3, a), view(number, 3, c)) {
+  GN_VIEW(number, 2) factor, product;
   gn_subview(&factor, a, q, GN_SPAN(0, 4), GN_SPAN(0, 4));
   gn_subview(&product, c, q, GN_SPAN(0, 4), GN_SPAN(0, 4));
   gn_gemm_by(gn_one_thread(), 1, factor, factor, 0, product);
@@ -21,22 +29,24 @@ static GN_RANGE_KERNEL(multiply_in_kernel, q, view(real, 3, a), view(real, 3, c)
 
 static void survey_long_vectors(const setting *of) {
   const gn_index n = of->items;
-  const GN_VIEW(real, 1) x = vector(of, 0, n), y = vector(of, 1, n);
-  real result;
+  const GN_VIEW(number, 1) x = vector(of, 0, n), y = vector(of, 1, n);
+  number result;
+  magnitude length;
   TIME("axpy", 2 * n, n) gn_axpy(2, x, y);
   TIME("scal", n, n) gn_scal(-1, y);
   TIME("dot", 2 * n, 0) gn_dot(x, y, &result);
-  TIME("nrm2", n, 0) gn_nrm2(x, &result);
+  TIME("nrm2", n, 0) gn_nrm2(x, &length);
 }
 
 #define SIZED(name) (m == 4 ? name ", batch of 4" : name ", batch of 25")
 
 static void survey_batches(const setting *of, gn_index m) {
   const gn_index vectors = of->items / m, count = vectors / m, all = count * m * m, sides = count * m;
-  const GN_VIEW(real, 2) x = matrix(of, 0, vectors, m), y = matrix(of, 1, vectors, m), b = matrix(of, 1, count, m);
-  const GN_VIEW(real, 3) a = block(of, 2, count, m, m), c = block(of, 1, count, m, m);
+  const GN_VIEW(number, 2) x = matrix(of, 0, vectors, m), y = matrix(of, 1, vectors, m), b = matrix(of, 1, count, m);
+  const GN_VIEW(number, 3) a = block(of, 2, count, m, m), c = block(of, 1, count, m, m);
+  const GN_VIEW(magnitude, 1) lengths = {of->arenas[2], {vectors}, {1}};
   TIME(SIZED("dot"), 2 * vectors * m, vectors) gn_dot(x, y, vector(of, 2, vectors));
-  TIME(SIZED("nrm2"), vectors * m, vectors) gn_nrm2(x, vector(of, 2, vectors));
+  TIME(SIZED("nrm2"), vectors * m, vectors) gn_nrm2(x, lengths);
 
   GN_VIEW(int, 2) pivots;
   GN_VIEW(int, 1) info;
@@ -56,10 +66,10 @@ static void survey_batches(const setting *of, gn_index m) {
 
   GN_VIEW(size_t, 1) addresses;
   gn_view_alloc(&addresses, "pointers", (count));
-  real **const pointers = (real **)addresses.data;
+  number **const pointers = (number **)addresses.data;
   point_at(gn_range(0, count), pointers, c.data, m * m);
   const gn_major order = of->layout == GN_LAYOUT_LEFT ? GN_COLUMN_MAJOR : GN_ROW_MAJOR;
-  const real *const first = x.data;
+  const number *const first = x.data;
   TIME(SIZED("gemm on pointers"), 2 * all, all)
   gn_gemm_batch(order, GN_NO_TRANS, GN_NO_TRANS, m, m, m, 1, a.data, m, m * m, first, m, m * m, 0, pointers, m, 0,
                 count);
@@ -71,7 +81,7 @@ static void survey_batches(const setting *of, gn_index m) {
 
 static void survey_large_matrices(const setting *of) {
   const gn_index n = of->items, side = edge_of(n, 2), all = side * side;
-  const GN_VIEW(real, 2) a = matrix(of, 0, side, side), b = matrix(of, 1, side, side);
+  const GN_VIEW(number, 2) a = matrix(of, 0, side, side), b = matrix(of, 1, side, side);
   TIME("gemv, square", all, side) gn_gemv(1, a, vector(of, 2, side), 0, vector(of, 1, side));
   TIME("gemv, n x 10", n, n / 10) gn_gemv(1, matrix(of, 0, n / 10, 10), vector(of, 2, 10), 0, vector(of, 1, n / 10));
   TIME("gemv, 10 x n", n + n / 10, 10)

@@ -3,9 +3,9 @@
 
 static void survey_runs(const setting *of) {
   const gn_index n = of->items;
-  const GN_VIEW(real, 1) x = vector(of, 0, n), y = vector(of, 1, n), pinned = {of->pinned, {n}, {1}},
-                         pageable = {of->pageable, {n}, {1}}, evens = {x.data, {n / 2}, {2}};
-  GN_VIEW(real, 1) fresh;
+  const GN_VIEW(number, 1) x = vector(of, 0, n), y = vector(of, 1, n), pinned = {of->pinned, {n}, {1}},
+                           pageable = {of->pageable, {n}, {1}}, evens = {x.data, {n / 2}, {2}};
+  GN_VIEW(number, 1) fresh;
   TIME("allocate and free", 0, n) {
     gn_view_alloc(&fresh, "fresh", (n));
     gn_view_free(&fresh);
@@ -19,11 +19,11 @@ static void survey_runs(const setting *of) {
   TIME("copy", n, n) gn_deep_copy(y, x);
   TIME("copy every other", n, n / 2) gn_deep_copy(vector(of, 1, n / 2), evens);
   if (!gn_backend_is_gpu()) return;
-  TIME("copy from pinned memory", n, n, true) gn_deep_copy(y, pinned);
-  TIME("copy to pinned memory", n, n, true) gn_deep_copy(pinned, x);
-  TIME("copy from the host", n, n, true) gn_deep_copy(y, pageable);
-  TIME("copy to the host", n, n, true) gn_deep_copy(pageable, x);
-  TIME("mirror and free", n, n, true) {
+  TIME_ON_BUS("copy from pinned memory", n) gn_deep_copy(y, pinned);
+  TIME_ON_BUS("copy to pinned memory", n) gn_deep_copy(pinned, x);
+  TIME_ON_BUS("copy from the host", n) gn_deep_copy(y, pageable);
+  TIME_ON_BUS("copy to the host", n) gn_deep_copy(pageable, x);
+  TIME_ON_BUS("mirror and free", n) {
     gn_view_mirror(&fresh, x);
     gn_view_free(&fresh);
   }
@@ -38,9 +38,9 @@ static void survey_layout_change(const setting *of, const char *name, gn_index r
 
 static void survey_copies(const setting *of) {
   const gn_index edge = edge_of(of->items, 3), inner = (edge - 2) * (edge - 2) * (edge - 2), face = edge * edge;
-  const GN_VIEW(real, 3) cube = block(of, 0, edge, edge, edge), packed = block(of, 1, edge - 2, edge - 2, edge - 2);
-  GN_VIEW(real, 3) interior;
-  GN_VIEW(real, 2) side;
+  const GN_VIEW(number, 3) cube = block(of, 0, edge, edge, edge), packed = block(of, 1, edge - 2, edge - 2, edge - 2);
+  GN_VIEW(number, 3) interior;
+  GN_VIEW(number, 2) side;
   gn_subview(&interior, cube, GN_SPAN(1, edge - 1), GN_SPAN(1, edge - 1), GN_SPAN(1, edge - 1));
   gn_subview(&side, cube, GN_ALL, 1, GN_ALL);
   TIME("fill an interior", 0, inner) gn_view_fill(interior, 1);

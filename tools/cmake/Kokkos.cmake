@@ -1,0 +1,17 @@
+# The benchmarks' peer. Each has its cases in kokkos.cpp, and no_kokkos.c for a build without it.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  find_package(Kokkos QUIET)
+endif()
+
+function(compare_with_kokkos target)
+  if(Kokkos_FOUND)
+    message(STATUS "${target} compares with Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES})")
+    target_sources(${target} PRIVATE kokkos.cpp)
+    target_link_libraries(${target} PRIVATE Kokkos::kokkos)
+  else()
+    target_sources(${target} PRIVATE no_kokkos.c)
+  endif()
+endfunction()
