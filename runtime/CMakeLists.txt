@@ -19,7 +19,8 @@ else()
 endif()
 
 add_library(granum_runtime OBJECT allocations.c backend.c contention.c events.c faults.c fibers.c info.c instruction_sets.c
-                                  memory.c node.c node_gpus.c ranks.c settings.c streams.c threads.c topology.c
+                                  memory.c node.c node_gpus.c ranks.c settings.c spare_memory.c streams.c
+                                  threads.c topology.c
                                   gpu/cache.c gpu/functions.c gpu/gpu.c gpu/queue.c
                                   check/commands.c check/compiler.c check/driver.c check/host_accesses.c check/lanes.c
                                   check/races.c check/regions.c check/reports.c check/scratch.c check/shadow.c

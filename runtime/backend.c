@@ -11,6 +11,7 @@
 #include "runtime/node.h"
 #include "runtime/profile/profile.h"
 #include "runtime/settings.h"
+#include "runtime/spare_memory.h"
 #include "runtime/streams.h"
 #include "runtime/threads.h"
 
@@ -140,6 +141,7 @@ gn_status gn_finalize(void) {
     status = gn_streams_finish_all();
     if (current.gpu) gn_gpu_return_cached_memory(current.gpu);
   }
+  gn_free_spare_memory();
   is_started = false;
   pthread_mutex_unlock(&start_lock);
   return gn_report(status);

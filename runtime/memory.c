@@ -4,21 +4,24 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 #ifdef __x86_64__
 #include <emmintrin.h>
 #endif
 
 #include "runtime/backend.h"
 #include "runtime/errors.h"
+#include "runtime/spare_memory.h"
 #include "runtime/streams.h"
 #include "runtime/threads.h"
 
-enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20, LEAST_PARALLEL_BYTES = 256 << 10 };
+enum { HUGE_PAGE_BYTES = 2 << 20, LEAST_PARALLEL_BYTES = 256 << 10 };
 
 typedef struct host_transfer {
   char *to;
   const char *from; /* NULL writes zeros */
   size_t bytes;
+  bool bypasses_cache;
 } host_transfer;
 
 /* Threads take the same shares as they do of a range, so each is first to touch the pages that it will work on. */
@@ -28,10 +31,14 @@ static void transfer_share(void *context, int thread, int threads) {
                first = share * (size_t)thread;
   if (first >= transfer->bytes) return;
   const size_t bytes = transfer->bytes - first < share ? transfer->bytes - first : share;
-  if (transfer->from)
+  if (transfer->bypasses_cache) {
+    gn_write_past_cache(transfer->to + first, transfer->from + first, bytes);
+    gn_memory_fence();
+  } else if (transfer->from) {
     memcpy(transfer->to + first, transfer->from + first, bytes);
-  else
+  } else {
     memset(transfer->to + first, 0, bytes);
+  }
 }
 
 static gn_status transfer_on_host(host_transfer transfer) {
@@ -48,12 +55,11 @@ bool gn_exceeds_machine(size_t bytes) {
 }
 
 static gn_status allocate_on_host(gn_memory_request request, gn_block *block) {
-  void *data = NULL;
-  if (gn_exceeds_machine(request.bytes) || posix_memalign(&data, GN_CACHE_LINE, request.bytes) != 0)
-    return gn_fail(GN_ERROR_MEMORY, "out of host memory");
-  if (request.bytes >= 2 * (size_t)HUGE_PAGE_BYTES) {
-    const size_t skipped = gn_align_up((uintptr_t)data, PAGE_BYTES) - (uintptr_t)data;
-    madvise((char *)data + skipped, (request.bytes - skipped) & ~(size_t)(PAGE_BYTES - 1), MADV_HUGEPAGE);
+  void *data = gn_take_spare_memory(request.bytes);
+  if (!data) {
+    if (gn_exceeds_machine(request.bytes) || posix_memalign(&data, GN_CACHE_LINE, request.bytes) != 0)
+      return gn_fail(GN_ERROR_MEMORY, "out of host memory");
+    if (request.bytes >= 2 * (size_t)HUGE_PAGE_BYTES) gn_advise_on_pages(data, request.bytes, MADV_HUGEPAGE);
   }
   *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_HOST_REACHES};
   return GN_OK;
@@ -90,7 +96,7 @@ static gn_status allocate(gn_memory_request request, gn_block *block) {
   if (request.stream->gpu && request.space == GN_BACKEND_SPACE) return allocate_on_gpu(request, block);
   GN_TRY(runtime->gpu && request.space == GN_PINNED ? allocate_pinned(request, runtime->gpu, block)
                                                     : allocate_on_host(request, block));
-  return request.is_zeroed ? transfer_on_host((host_transfer){block->data, NULL, block->bytes}) : GN_OK;
+  return request.is_zeroed ? transfer_on_host((host_transfer){block->data, NULL, block->bytes, false}) : GN_OK;
 }
 
 gn_status gn_memory_allocate(gn_memory_request request, gn_block *block) {
@@ -126,7 +132,7 @@ static gn_status release_on_gpu(gn_block block) {
 
 gn_status gn_memory_release(gn_block block) {
   if (!block.gpu) {
-    free(block.data);
+    gn_keep_or_free(block.data);
     return GN_OK;
   }
   if (!(block.reach & GN_HOST_REACHES) && !block.is_unpooled) return release_on_gpu(block);
@@ -144,14 +150,20 @@ unsigned gn_memory_reach(const gn_gpu *gpu, const void *address) {
   return gpu->driver->reach(address);
 }
 
+gn_status gn_copy_on_host(void *to, const void *from, size_t bytes, bool bypasses_cache) {
+  return transfer_on_host((host_transfer){to, from, bytes, bypasses_cache});
+}
+
 gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream) {
-  if (!stream->gpu) return transfer_on_host((host_transfer){to, from, bytes});
+  if (!stream->gpu) return gn_copy_on_host(to, from, bytes, false);
   gn_stream_lock(stream);
   const gn_status status =
       gn_stream_queued(stream, stream->gpu->driver->copy(to, from, bytes, stream->native), "copying");
   gn_stream_unlock(stream);
   return status;
 }
+
+bool gn_outgrows_cache(gn_index bytes) { return bytes > sysconf(_SC_LEVEL3_CACHE_SIZE) / 4; }
 
 void gn_write_past_cache(char *to, const char *from, size_t bytes) {
   size_t done = 0;

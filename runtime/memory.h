@@ -35,6 +35,12 @@ static inline gn_space gn_space_with_reach(unsigned reach) {
 /* The ranges do not overlap. With a GPU stream the copy is queued; on a host stream both sides are host memory. */
 gn_status gn_memory_copy(void *to, const void *from, size_t bytes, gn_stream stream);
 
+/* The same for host memory, on all threads. */
+gn_status gn_copy_on_host(void *to, const void *from, size_t bytes, bool bypasses_cache);
+
+/* Whether a copy of this many bytes is quicker if it is written past the cache. */
+bool gn_outgrows_cache(gn_index bytes);
+
 /* A memcpy that neither reads the destination nor keeps it in the cache. Call gn_memory_fence after the last. */
 void gn_write_past_cache(char *to, const char *from, size_t bytes);
 

@@ -24,6 +24,11 @@ Test(lifetime, views_outlive_finalize_and_the_runtime_starts_again) {
 
 static GN_TEAM_KERNEL(count_members, team, reduce(sum, int, members)) { *members += 1; }
 
+static size_t heap_bytes(void) {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
 static size_t heap_bytes_after(int rounds) {
   for (int round = 0; round < rounds; round++) {
     GN_VIEW(int, 1) x;
@@ -35,14 +40,33 @@ static size_t heap_bytes_after(int rounds) {
     gn_view_free(&x);
   }
   gn_fence();
-  const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
+  return heap_bytes();
 }
 
 Test(lifetime, a_million_launches_and_allocations_leave_memory_flat) {
   if (is_checking() || GN_IS_SANITIZED) cr_skip_test("checkers remember what was freed");
   const size_t early = heap_bytes_after(20000), late = heap_bytes_after(1000000);
   cr_assert(late < early + 100000, "the heap grew from %zu to %zu bytes", early, late);
+}
+
+Test(lifetime, freed_host_memory_is_reused_and_never_raises_the_peak) {
+  if (GN_IS_SANITIZED) cr_skip_test("sanitizers have a heap of their own");
+  const gn_index megabyte = 1 << 20;
+  gn_initialize();
+  const size_t before = heap_bytes();
+  GN_VIEW(char, 1) block;
+  for (gn_index size = 40; size > 2; size = size * 3 / 4) {
+    gn_view_alloc(&block, "dirty", (size * megabyte), .space = GN_HOST);
+    const char *const first = block.data;
+    memset(block.data, 1, (size_t)(size * megabyte));
+    gn_view_free(&block);
+    gn_view_alloc(&block, "fresh", (size * megabyte - 100), .space = GN_HOST);
+    cr_assert(block.data == first && !memchr(block.data, 1, (size_t)block.extent[0]));
+    cr_assert(heap_bytes() < before + (size_t)(41 * megabyte));
+    gn_view_free(&block);
+  }
+  gn_finalize();
+  cr_assert(heap_bytes() < before + (size_t)megabyte);
 }
 
 static GN_VIEW(int, 1) freed_at_exit;
