@@ -22,8 +22,12 @@ typedef struct gn_copy_plan {
   gn_copy_axis axes[GN_MAX_RANK + 1]; /* the destination's fastest first; an element of several words adds one */
 } gn_copy_plan;
 
+static inline void gn_remove_axis(gn_copy_plan *plan, int a) {
+  for (plan->rank--; a < plan->rank; a++) plan->axes[a] = plan->axes[a + 1];
+}
+
 /* With a `pattern`, writes its first word everywhere and reads nothing. */
-gn_status gn_move_words(const gn_copy_plan *plan, const gn_wide_word *pattern, gn_stream stream);
+gn_status gn_move_words(gn_copy_plan plan, const gn_wide_word *pattern, gn_stream stream);
 
 /* Two short axes that run on from each other on one side count as one. On the other side it then starts afresh after
  * every `period` words, `leap` bytes on. A period of 0 is a plain axis. */
@@ -53,5 +57,15 @@ GN_INLINE void gn_move_word(void *to, const void *from, int word_bytes) {
   else
     *(uint8_t *)to = *(const uint8_t *)from;
 }
+
+/* Calls a function with the word's size as a last argument that is a constant. */
+#define GN_WITH_WORD_BYTES(bytes, function, ...)    \
+  switch (bytes) {                                  \
+    case 1: function(__VA_ARGS__, 1); break;        \
+    case 2: function(__VA_ARGS__, 2); break;        \
+    case 4: function(__VA_ARGS__, 4); break;        \
+    case 8: function(__VA_ARGS__, 8); break;        \
+    default: function(__VA_ARGS__, GN_WIDEST_WORD); \
+  }
 
 #endif

@@ -12,10 +12,7 @@
 
 enum {
   LEAST_TRANSPOSED_WORDS = 256, /* in a plane; the cache gathers a smaller one well enough */
-  FOLDED_EXTENT = 32,           /* axes up to this long are worth joining with the next */
-  LEAST_RUN_BYTES = 64,
-  FILLED_RUN_BYTES = 1024,
-  MOST_RUN_BYTES = 64 << 10
+  FOLDED_EXTENT = 32            /* axes up to this long are worth joining with the next */
 };
 
 static void swap_axes(gn_copy_axis *a, gn_copy_axis *b) {
@@ -50,21 +47,15 @@ static gn_copy_plan plan_in_bytes(const gn_shape *to, const gn_shape *from) {
   return plan;
 }
 
-static void remove_axis(gn_copy_plan *plan, int a) {
-  memmove(plan->axes + a, plan->axes + a + 1, (size_t)(--plan->rank - a) * sizeof *plan->axes);
-}
-
-/* A CPU moves a whole run as one word, unless a few long ones would leave threads idle. */
-static void widen_words(gn_copy_plan *plan, gn_stream stream) {
+static void widen_words(gn_copy_plan *plan) {
   const gn_index run = plan->axes[0].extent;
-  const bool takes_runs = !stream->gpu && plan->rank > 1 && run >= LEAST_RUN_BYTES && run <= MOST_RUN_BYTES;
   uintptr_t bits = GN_WIDEST_WORD | (uintptr_t)plan->to | (uintptr_t)plan->from | (uintptr_t)run;
   for (int a = 1; a < plan->rank; a++)
     bits |= (uintptr_t)plan->axes[a].to_stride | (uintptr_t)plan->axes[a].from_stride;
-  const gn_index word = takes_runs ? run : (gn_index)(bits & -bits);
+  const gn_index word = (gn_index)(bits & -bits);
   plan->word_bytes = (int)word;
   plan->axes[0] = (gn_copy_axis){run / word, word, word};
-  if (plan->axes[0].extent == 1 && plan->rank > 1) remove_axis(plan, 0);
+  if (plan->axes[0].extent == 1 && plan->rank > 1) gn_remove_axis(plan, 0);
 }
 
 /* The first axis stays the destination's fastest; the others follow the source, so that a tile reads whole lines too.
@@ -88,7 +79,7 @@ static gn_fold fold_axis(gn_copy_plan *plan, int a) {
       continue;
     const gn_fold fold = {(int)axis->extent, stride_in(slower, !is_source)};
     axis->extent *= slower.extent;
-    remove_axis(plan, next);
+    gn_remove_axis(plan, next);
     return fold;
   }
   return (gn_fold){0, 0};
@@ -97,7 +88,7 @@ static gn_fold fold_axis(gn_copy_plan *plan, int a) {
 /* False if the two sides run the same way, or nearly. */
 static bool plan_transposition(gn_transposition *of) {
   gn_copy_plan *plan = &of->plan;
-  if (plan->rank < 2 || plan->word_bytes > GN_WIDEST_WORD || plan->axes[1].from_stride == 0 ||
+  if (plan->rank < 2 || plan->axes[1].from_stride == 0 ||
       labs(plan->axes[1].from_stride) >= labs(plan->axes[0].from_stride))
     return false;
   of->rows_in_source = fold_axis(plan, 0);
@@ -110,10 +101,10 @@ bool gn_is_one_run(const gn_shape *to, const gn_shape *from) { return plan_in_by
 gn_status gn_transfer(const gn_shape *to, const gn_shape *from, gn_stream stream) {
   gn_copy_plan plan = plan_in_bytes(to, from);
   if (plan.rank == 1) return gn_memory_copy(plan.to, plan.from, (size_t)plan.axes[0].extent, stream);
-  widen_words(&plan, stream);
+  widen_words(&plan);
   if (labs(plan.axes[0].from_stride) > plan.word_bytes) order_rest_by_source(&plan);
   gn_transposition turned = {.plan = plan};
-  if (!plan_transposition(&turned)) return gn_move_words(&plan, NULL, stream);
+  if (!plan_transposition(&turned)) return gn_move_words(plan, NULL, stream);
   return stream->gpu ? gn_transpose_on_gpu(&turned, stream) : gn_transpose_on_host(&turned, stream);
 }
 
@@ -122,22 +113,11 @@ bool gn_is_word(const gn_shape *shape) {
   return GN_WIDEST_WORD % bytes == 0 && (uintptr_t)shape->data % bytes == 0;
 }
 
-static gn_status fill(gn_copy_plan plan, const gn_wide_word *pattern, gn_stream stream) {
-  widen_words(&plan, stream);
-  return gn_move_words(&plan, pattern, stream);
-}
-
 gn_status gn_transfer_word(const gn_shape *to, const void *element, gn_stream stream) {
   gn_wide_word pattern;
   for (size_t filled = 0; filled < sizeof pattern; filled += to->type.element_bytes)
     memcpy((char *)&pattern + filled, element, to->type.element_bytes);
   gn_copy_plan plan = plan_in_bytes(to, to);
-  const gn_index runs = plan.axes[0].extent / FILLED_RUN_BYTES;
-  if (stream->gpu || plan.rank > 1 || runs == 0) return fill(plan, &pattern, stream);
-
-  const gn_copy_plan most = {
-      plan.to, plan.to, 2, 1, {{FILLED_RUN_BYTES, 1, 1}, {runs, FILLED_RUN_BYTES, FILLED_RUN_BYTES}}};
-  GN_TRY(fill(most, &pattern, stream));
-  memcpy(plan.to + runs * FILLED_RUN_BYTES, plan.to, (size_t)(plan.axes[0].extent % FILLED_RUN_BYTES));
-  return GN_OK;
+  widen_words(&plan);
+  return gn_move_words(plan, &pattern, stream);
 }

@@ -1,7 +1,6 @@
 /* Changes of layout on a CPU, which wants long runs on both sides, and the word's size as a constant. */
 #include <granum/kernel.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/memory.h"
 #include "views/tiles.h"
@@ -79,13 +78,7 @@ static GN_TEAM_KERNEL(gn_transpose_tiles, team, host_only(), value(host_tiling, 
   const gn_copy_plan *plan = &tiles.of->plan;
   char *const staged = (char *)gn_team_scratch(team, gn_wide_word, scratch_words(&tiles));
   const tile own = locate_tile(plan, plan->rank, tiles.rows, tiles.columns, team.league_rank);
-  switch (plan->word_bytes) {
-    case 1: transpose_tile(&tiles, own, staged, 1); break;
-    case 2: transpose_tile(&tiles, own, staged, 2); break;
-    case 4: transpose_tile(&tiles, own, staged, 4); break;
-    case 8: transpose_tile(&tiles, own, staged, 8); break;
-    default: transpose_tile(&tiles, own, staged, GN_WIDEST_WORD);
-  }
+  GN_WITH_WORD_BYTES(plan->word_bytes, transpose_tile, &tiles, own, staged)
 }
 
 gn_status gn_transpose_on_host(const gn_transposition *of, gn_stream stream) {
@@ -101,13 +94,12 @@ gn_status gn_transpose_on_host(const gn_transposition *of, gn_stream stream) {
   const gn_index line_bytes = down.extent * word_bytes;
   const bool is_one_run = line_bytes < written_bytes && down.to_stride == word_bytes &&
                           across.to_stride == line_bytes && !of->columns_in_destination.period;
-  const host_tiling tiles = {
-      .of = of,
-      .rows = (int)(written_bytes / word_bytes),
-      .columns = (int)columns,
-      .pitch = is_one_run ? line_bytes : written_bytes + LINE_BYTES,
-      .is_one_run = is_one_run,
-      .bypasses_cache = count_tiles(plan, 1, 1) * word_bytes > sysconf(_SC_LEVEL3_CACHE_SIZE) / 4};
+  const host_tiling tiles = {.of = of,
+                             .rows = (int)(written_bytes / word_bytes),
+                             .columns = (int)columns,
+                             .pitch = is_one_run ? line_bytes : written_bytes + LINE_BYTES,
+                             .is_one_run = is_one_run,
+                             .bypasses_cache = gn_outgrows_cache(count_tiles(plan, 1, 1) * word_bytes)};
   return gn_transpose_tiles(gn_teams(count_tiles(plan, tiles.rows, tiles.columns), .team_size = 1,
                                      .scratch_bytes = (size_t)scratch_words(&tiles) * GN_WIDEST_WORD, .stream = stream),
                             tiles);

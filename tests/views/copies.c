@@ -221,3 +221,16 @@ Test(copies, mismatched_shapes_name_both_views) {
   gn_view_free(&wide);
   gn_view_free(&tall);
 }
+
+/* Longer than a piece, and for the fill than most caches; the ends are off every boundary. */
+Test(copies, long_lines_are_filled_and_copied_to_their_ends) {
+  const gn_index n = unless_checking(17000003, 30031), few = 10007;
+  GN_VIEW(int, 1) cells, inner, evens, front;
+  gn_view_alloc(&cells, "cells", (n));
+  gn_subview(&inner, cells, GN_SPAN(few, n - 2));
+  gn_subview(&evens, cells, GN_SPAN_BY(n - 2 * few, n, 2));
+  gn_subview(&front, cells, GN_SPAN(0, few));
+  gn_view_fill(inner, 0x01020304);
+  gn_deep_copy(front, evens);
+  assert_elements_and_free(cells, i, i == few - 1 || i >= n - 2 ? 0 : 0x01020304);
+}
