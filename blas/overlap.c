@@ -2,7 +2,7 @@
 
 #include "views/offsets.h"
 
-enum { AXES = 3, MAX_STEPS = 1 << 20 };
+enum { AXES = 3 };
 _Static_assert(2 * AXES <= GN_MAX_RANK, "the offsets of two batches must fit");
 
 static inline gn_multiples axis_of(const gn_argument *batch, int axis) {
@@ -28,7 +28,7 @@ static void add_offsets(gn_offsets *to, const gn_argument *batch) {
 bool gn_overlaps_itself(const gn_argument *batch) {
   gn_offsets offsets = {0};
   add_offsets(&offsets, batch);
-  return gn_offsets_collide(&offsets, gn_element_bytes(batch->element) - 1, MAX_STEPS);
+  return gn_offsets_collide(&offsets, gn_element_bytes(batch->element) - 1);
 }
 
 /* Counting the other's offsets down from its highest makes the two into one sum. */
@@ -39,6 +39,5 @@ bool gn_overlaps(const gn_argument *one, const gn_argument *other) {
   gn_offsets offsets = {0};
   add_offsets(&offsets, one);
   add_offsets(&offsets, other);
-  return gn_offsets_reach(&offsets, gap - gn_element_bytes(one->element) - gn_element_bytes(other->element) + 2, gap,
-                          MAX_STEPS);
+  return gn_offsets_reach(&offsets, gap - gn_element_bytes(one->element) - gn_element_bytes(other->element) + 2, gap);
 }

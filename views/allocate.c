@@ -67,7 +67,10 @@ static gn_status take_strides(gn_shape *shape, const gn_index *stride) {
       return too_large();
   }
   if (__builtin_mul_overflow(elements, shape->type.element_bytes, &reach)) return too_large();
-  return gn_shape_overlaps_itself(shape) ? gn_fail(GN_ERROR_ARGUMENT, "its .stride makes elements overlap") : GN_OK;
+  return gn_shape_overlaps_itself(shape)
+             ? gn_fail(GN_ERROR_ARGUMENT,
+                       "its .stride makes elements overlap, or interleaves them too intricately to tell")
+             : GN_OK;
 }
 
 static gn_index padded_line_multiple(const gn_shape *shape) {

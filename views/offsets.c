@@ -1,5 +1,7 @@
 #include "views/offsets.h"
 
+enum { MOST_STEPS = 1 << 20 };
+
 static gn_index largest_from(const gn_offsets *of, int first) {
   gn_index largest = 0;
   for (int t = first; t < of->count; t++) largest += of->terms[t].stride * of->terms[t].most;
@@ -25,20 +27,21 @@ static bool can_reach(const gn_offsets *of, int first, gn_index low, gn_index hi
   return false;
 }
 
-bool gn_offsets_reach(const gn_offsets *offsets, gn_index low, gn_index high, gn_index most_steps) {
-  return can_reach(offsets, 0, low, high, &most_steps);
+bool gn_offsets_reach(const gn_offsets *offsets, gn_index low, gn_index high) {
+  return can_reach(offsets, 0, low, high, &(gn_index){MOST_STEPS});
 }
 
 /* Two elements meet if they differ in some first index, and the later indices, moved either way, make up for it. */
-bool gn_offsets_collide(const gn_offsets *offsets, gn_index slack, gn_index most_steps) {
+bool gn_offsets_collide(const gn_offsets *offsets, gn_index slack) {
   const gn_multiples *terms = offsets->terms;
+  gn_index steps_left = MOST_STEPS;
   for (int t = 0; t < offsets->count; t++) {
     const gn_index gap = largest_from(offsets, t + 1) - terms[t].stride;
     if (gap + slack < 0) continue; /* the usual case, in which a step clears all the shorter ones */
     gn_offsets difference = {0};
     for (int u = t; u < offsets->count; u++)
       gn_offsets_add(&difference, (gn_multiples){terms[u].stride, u == t ? terms[u].most - 1 : 2 * terms[u].most});
-    if (can_reach(&difference, 0, gap - slack, gap + slack, &most_steps)) return true;
+    if (can_reach(&difference, 0, gap - slack, gap + slack, &steps_left)) return true;
   }
   return false;
 }

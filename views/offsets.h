@@ -1,5 +1,5 @@
 /* The offsets of a strided array's elements, as sums of multiples of its strides, and exact tests of whether they meet.
- * Dimensions may interleave without touching, so these search. One that takes over `most_steps` answers yes. */
+ * Dimensions may interleave without touching, so these search. One that takes over a million steps answers yes. */
 #ifndef VIEWS_OFFSETS_H
 #define VIEWS_OFFSETS_H
 
@@ -25,9 +25,9 @@ static inline void gn_offsets_add(gn_offsets *to, gn_multiples added) {
 }
 
 /* Whether one of them is in [low, high]. */
-bool gn_offsets_reach(const gn_offsets *offsets, gn_index low, gn_index high, gn_index most_steps);
+bool gn_offsets_reach(const gn_offsets *offsets, gn_index low, gn_index high);
 
 /* Whether those of two elements are at most `slack` apart. */
-bool gn_offsets_collide(const gn_offsets *offsets, gn_index slack, gn_index most_steps);
+bool gn_offsets_collide(const gn_offsets *offsets, gn_index slack);
 
 #endif

@@ -88,7 +88,7 @@ bool gn_shape_overlaps_itself(const gn_shape *shape) {
   gn_offsets offsets = {0};
   for (int d = 0; d < shape->type.rank; d++)
     gn_offsets_add(&offsets, (gn_multiples){shape->stride[d], shape->extent[d] - 1});
-  return gn_offsets_collide(&offsets, 0, INT64_MAX);
+  return gn_offsets_collide(&offsets, 0);
 }
 
 bool gn_shape_pack(gn_shape *shape, gn_order order, gn_index line_multiple) {

@@ -98,6 +98,12 @@ Test(allocation, resizing_keeps_the_layout_of_views_with_one_element_or_none) {
 Test(allocation, strides_are_refused_only_if_elements_overlap) {
   GN_VIEW(char, 3) cells;
   assert_fails(gn_view_alloc(&cells, "cells", (2, 2, 1), .stride = {1, 1, 1}), GN_ERROR_ARGUMENT, "'cells'", "overlap");
+  GN_VIEW(char, 8) tangled;
+#define STRIDE(d) ((1L << 52) + (1L << 6 * (d)))
+  assert_fails(
+      gn_view_alloc(&tangled, "tangled", (30, 30, 30, 30, 30, 30, 30, 30),
+                    .stride = {STRIDE(0), STRIDE(1), STRIDE(2), STRIDE(3), STRIDE(4), STRIDE(5), STRIDE(6), STRIDE(7)}),
+      GN_ERROR_ARGUMENT, "'tangled'", "intricately");
   gn_set_error_handler(gn_errors_return);
   for (int trial = 0; trial < 1000; trial++) {
     gn_index n[3], step[3];
