@@ -100,6 +100,35 @@ TEST_CONTENTION(float)
 TEST_CONTENTION(double)
 // NOLINTEND(bugprone-*)
 
+/* Runs of up to `longest` neighbours share a counter. Each takes as many tickets as its weight, and must own them. */
+static gn_index run_of(gn_index i, gn_index longest) { return i / longest * 2 + (i % longest > i / longest % longest); }
+
+static GN_RANGE_KERNEL(take_tickets, i, value(gn_index, longest), view(int, 1, counters), view(double, 1, sums),
+                       view(int, 1, holders)) {
+  const gn_index run = run_of(i, longest);
+  const int weight = 1 + (int)(i % 2), first = gn_atomic_fetch_add(&GN_AT(counters, run), weight);
+  for (int t = first; t < first + weight; t++) gn_atomic_add(&GN_AT(holders, 2 * run * longest + t), 1);
+  gn_atomic_sub(&GN_AT(sums, run), weight);
+}
+
+Test(atomics, runs_of_neighbours_share_an_address) {
+  enum { COUNT = 700 };
+  for (gn_index longest = 3; longest < 200; longest = 2 * longest + 1) {
+    const gn_index runs = 2 * gn_divide_up(COUNT, longest);
+    int totals[COUNT] = {0};
+    for (gn_index i = 0; i < COUNT; i++) totals[run_of(i, longest)] += 1 + (int)(i % 2);
+    GN_VIEW(int, 1) counters, holders;
+    GN_VIEW(double, 1) sums;
+    gn_view_alloc(&counters, "counters", (runs));
+    gn_view_alloc(&sums, "sums", (runs));
+    gn_view_alloc(&holders, "holders", (2 * runs * longest));
+    take_tickets(gn_range(0, COUNT), longest, counters, sums, holders);
+    assert_elements_and_free(counters, run, totals[run]);
+    assert_elements_and_free(sums, run, -totals[run]);
+    assert_elements_and_free(holders, t, t % (2 * longest) < totals[t / (2 * longest)]);
+  }
+}
+
 static GN_TEAM_KERNEL(count_in_complex, team, view(gn_complex_double, 1, counter), view(int, 1, holders),
                       value(int, lanes)) {
   GN_TEAM_VECTOR_FOR(team, lane, 0, lanes) {

@@ -1,4 +1,6 @@
 /* Scattering, at sizes on both sides of the choice between copies and atomics. */
+#include <complex.h>
+
 #include "tests/support/testing.h"
 
 static void deposit(GN_VIEW(double, 2) grid, gn_index i) {
@@ -75,4 +77,17 @@ Test(scatter, overlapping_views_and_an_array_reduction_keep_apart) {
   deposit_twice(gn_range(0, (gn_index)4 * CELLS), front, tally, back);
   assert_elements_and_free(cells, c, 4 * (c < CELLS) + 40 * (c >= SHIFT));
   assert_elements_and_free(tally, k, (int)CELLS);
+}
+
+static GN_RANGE_KERNEL(deposit_complex, i, scatter(gn_complex_double, 1, cells)) {
+  gn_scatter_add(&GN_AT(cells, i % cells.extent[0]), 1 - 2 * I);
+}
+
+Test(scatter, complex_numbers_get_both_parts) {
+  for (gn_index length = 3; length <= 3000; length *= 1000) {
+    GN_VIEW(gn_complex_double, 1) cells;
+    gn_view_alloc(&cells, "cells", (length));
+    deposit_complex(gn_range(0, 9000), cells);
+    assert_elements_and_free(cells, c, 9000.0 / (double)length * (1 - 2 * I));
+  }
 }

@@ -130,31 +130,43 @@ GN_INLINE unsigned long gn_update_alone(gn_atomic_operation operation, gn_scalar
 }
 
 #ifdef GN_DEVICE
-/* Whether a whole warp is here with one address. The low half is compared first, since it nearly always decides. */
-GN_INLINE bool gn_warp_agrees_on(const void *address) {
-  const gn_lane_mask all = gn_segment_of(gn_one_warp()).mask;
-  if (gn_jit_block_threads < gn_jit_warp_size || gn_target_active_lanes() != all) return false;
-  const unsigned low = (unsigned)(uintptr_t)address, high = (unsigned)((uintptr_t)address >> 32);
-  return gn_target_ballot(all, low == gn_target_shuffle(all, low, 0)) == all &&
-         gn_target_ballot(all, high == gn_target_shuffle(all, high, 0)) == all;
+/* The lanes whose address is that of the lane before them, if the whole warp is here and most lanes are such; else
+ * none. The low half is compared first, since it nearly always decides. */
+GN_INLINE gn_lane_mask gn_lanes_that_repeat(const void *address) {
+  const gn_segment warp = gn_segment_of(gn_one_warp());
+  if (gn_jit_block_threads < gn_jit_warp_size || gn_target_active_lanes() != warp.mask) return 0;
+  gn_lane_mask repeats = warp.mask - 1;
+#pragma GCC unroll 2
+  for (int shift = 0; shift < 64; shift += 32) {
+    const unsigned half = (unsigned)((uintptr_t)address >> shift);
+    repeats &=
+        gn_target_ballot(warp.mask, half == gn_target_shuffle(warp.mask, half, (warp.rank - 1) & (warp.lanes - 1)));
+    if (gn_target_count_ones(repeats) <= gn_jit_warp_size / 2) return 0;
+  }
+  return repeats;
 }
 
-/* The warp makes one update, and each lane learns the value that it would have found had they gone in order. */
-GN_INLINE unsigned long gn_update_as_warp(gn_atomic_operation operation, gn_scalar_type type, void *p,
-                                          unsigned long operand) {
+/* Each run of lanes makes one update, and each lane learns the value that it would have found had they gone in order.
+ */
+GN_INLINE unsigned long gn_update_in_runs(gn_atomic_operation operation, gn_atomic_result returned, gn_scalar_type type,
+                                          void *p, unsigned long operand, gn_lane_mask repeats) {
   const gn_segment warp = gn_segment_of(gn_one_warp());
   const int last = gn_jit_warp_size - 1;
   unsigned long earlier = 0, old = 0;
+  gn_lane_mask reaching = repeats; /* the lanes whose run goes `distance` back */
 #pragma GCC unroll 6
-  for (int distance = 1; distance < gn_jit_warp_size; distance *= 2) {
+  for (int distance = 1; distance < gn_jit_warp_size && reaching; distance *= 2) {
     gn_shuffle(warp, &earlier, &operand, type.bytes, (warp.rank - distance) & last);
-    if (warp.rank >= distance)
+    if (reaching >> warp.rank & 1)
       operand = gn_calculate(operation == GN_ATOMIC_SUB ? GN_ATOMIC_ADD : operation, type, earlier, operand);
+    reaching &= reaching << distance;
   }
-  if (warp.rank == last) old = gn_update_alone(operation, type, p, operand);
-  gn_shuffle(warp, &old, &old, type.bytes, last);
+  const gn_lane_mask followers = repeats >> warp.rank >> 1;
+  if (!(followers & 1)) old = gn_update_alone(operation, type, p, operand);
+  if (returned == GN_NO_VALUE) return 0;
+  gn_shuffle(warp, &old, &old, type.bytes, warp.rank + gn_trailing_zeros(~followers));
   gn_shuffle(warp, &earlier, &operand, type.bytes, (warp.rank - 1) & last);
-  return warp.rank == 0 ? old : gn_calculate(operation, type, old, earlier);
+  return repeats >> warp.rank & 1 ? gn_calculate(operation, type, old, earlier) : old;
 }
 #endif
 
@@ -164,8 +176,9 @@ GN_INLINE unsigned long gn_update_scalar(gn_atomic_operation operation, gn_atomi
   if (operation == GN_ATOMIC_STORE && returned == GN_NO_VALUE) return gn_target_store(p, type.bytes, operand), operand;
 #ifdef GN_DEVICE
   const bool combines = operation <= GN_ATOMIC_XOR && !type.is_boolean && !(type.is_real && operation > GN_ATOMIC_SUB);
-  const unsigned long old = combines && gn_warp_agrees_on(p) ? gn_update_as_warp(operation, type, p, operand)
-                                                             : gn_update_alone(operation, type, p, operand);
+  const gn_lane_mask repeats = combines ? gn_lanes_that_repeat(p) : 0;
+  const unsigned long old = repeats ? gn_update_in_runs(operation, returned, type, p, operand, repeats)
+                                    : gn_update_alone(operation, type, p, operand);
 #else
   const unsigned long old = gn_update_alone(operation, type, p, operand);
 #endif

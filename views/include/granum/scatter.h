@@ -8,7 +8,19 @@
 #include <granum/view_clauses.h>
 
 #ifdef GN_DEVICE
-#define gn_scatter_add(p, x) gn_atomic_add(p, x)
+/* Nothing but additions reaches the view, so a complex number needs no lock. */
+#define gn_scatter_add(p, x)                                       \
+  _Generic(*(p), gn_complex_float                                  \
+           : gn_add_parts_float((void *)(p), x), gn_complex_double \
+           : gn_add_parts_double((void *)(p), x), default          \
+           : gn_atomic_add(p, x))
+#define GN_DEFINE_ADD_PARTS(T)                                  \
+  GN_INLINE void gn_add_parts_##T(T *parts, gn_complex_##T x) { \
+    gn_atomic_add(&parts[0], __real__ x);                       \
+    gn_atomic_add(&parts[1], __imag__ x);                       \
+  }
+GN_DEFINE_ADD_PARTS(float)
+GN_DEFINE_ADD_PARTS(double)
 #else
 #define gn_scatter_add(p, x) GN_SELECT(p, GN_ATOMIC_NUMBERS, GN_ATOMIC_FOR, scatter)(p, x)
 
@@ -72,7 +84,7 @@ extern const int gn_jit_has_copies;
 #define GN_SCATTER_CLOSE_BLOCK(context, T, name, rank)                                                           \
   GN_IS(if (gn_jit_has_copies) gn_group_sync(gn_whole_block()); GN_EACH_COPIED(gn_arguments.gn_copy_of_##name) { \
     const T gn_sum = GN_COPY_IN_BLOCK(T, gn_arguments.gn_copy_of_##name)[gn_k];                                  \
-    if (gn_sum != 0) gn_atomic_add((T *)gn_arguments.gn_copy_of_##name.result + gn_k, gn_sum);                   \
+    if (gn_sum != 0) gn_scatter_add((T *)gn_arguments.gn_copy_of_##name.result + gn_k, gn_sum);                  \
   })
 #else
 #define GN_SCATTER_DATA(T, data, copy) \
