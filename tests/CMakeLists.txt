@@ -6,8 +6,8 @@ set(CMAKE_C_VISIBILITY_PRESET default) # Criterion looks up main and the tests b
 # One suite for every backend, built as a user's program would be.
 function(add_suite name)
   add_executable(${name} ${ARGN} support/testing.c runtime/streams.c
-                         policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reductions.c
-                         policies/scans.c policies/scratch.c policies/teams.c
+                         policies/boxes.c policies/hierarchical_for.c policies/ranges.c policies/reading.c
+                         policies/reductions.c policies/scans.c policies/scratch.c policies/teams.c
                          views/allocation.c views/atomics.c views/fad.c views/fad_atomics.c views/scatter.c
                          views/copies.c views/subviews.c)
   target_link_libraries(${name} PRIVATE granum granum_internals OpenMP::OpenMP_C Threads::Threads m)

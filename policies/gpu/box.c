@@ -90,9 +90,10 @@ static void describe(gn_launch *launch, const tiling *tiles, bool is_left, gn_in
     grid->tiles *= grid->axes[a].tiles;
     shape |= (gn_index)(tiles->threads[a] - 1) << (GN_TILE_BITS * a);
   }
-  gn_note_unaliased_views(launch);
+  gn_note_unaliased_views(launch, ~0L);
   gn_define(launch, "team_size", 1); /* for helpers that also serve teams */
   gn_define(launch, "vector_length", 1);
+  gn_define(launch, "scan_steps", 1);
   gn_define(launch, "rank", tiles->rank);
   gn_define(launch, "is_left", is_left);
   gn_define(launch, "tile", shape);

@@ -22,14 +22,21 @@ static bool overlaps_another(const gn_launch *launch, const gn_footprint *view) 
   return false;
 }
 
-void gn_note_unaliased_views(gn_launch *launch) {
-  if (launch->footprint_count > GN_MAX_FOOTPRINTS || launch->gpu->checks_bounds) return;
+bool gn_note_unaliased_views(gn_launch *launch, long candidates) {
+  if (launch->footprint_count > GN_MAX_FOOTPRINTS || launch->gpu->checks_bounds) return false;
   int views = 0;
   for (int f = 0; f < launch->footprint_count; f++) views += launch->footprints[f].pointer_offset >= 0;
-  if (views != launch->kernel->source->pointers) return; /* any other pointer might lead into a view */
-  for (const gn_footprint *view = launch->footprints; view < launch->footprints + launch->footprint_count; view++)
-    if (view->pointer_offset >= 0 && !overlaps_another(launch, view))
+  if (views != launch->kernel->source->pointers) return false; /* any other pointer might lead into a view */
+  bool has_any = false;
+  for (const gn_footprint *view = launch->footprints; view < launch->footprints + launch->footprint_count; view++) {
+    if (view->pointer_offset < 0) continue;
+    if (candidates & 1 && !overlaps_another(launch, view)) {
       gn_launch_add_fact(launch, GN_FACT_UNALIASED, NULL, view->pointer_offset);
+      has_any = true;
+    }
+    candidates >>= 1;
+  }
+  return has_any;
 }
 
 /* An odd pitch spreads the threads' rows over the banks of shared memory. */

@@ -24,8 +24,9 @@ static inline void gn_define(gn_launch *launch, const char *name, gn_index value
   gn_launch_add_fact(launch, GN_FACT_CONSTANT, name, value);
 }
 
-/* Tells the compiler which views overlap no other. Only for kernels whose threads do not talk through views. */
-void gn_note_unaliased_views(gn_launch *launch);
+/* Tells the compiler which views overlap no other, and returns whether any does not. `candidates` has a bit for each
+ * view that threads do not talk through, and its last bit stands for all further ones. */
+bool gn_note_unaliased_views(gn_launch *launch, long candidates);
 
 /* Puts the rows of array reductions next in shared memory, if they fit there, and then the copies of scattered views.
  */

@@ -10,6 +10,7 @@ enum {
   ELEMENTS_PER_LANE = 8,
   LONG_ELEMENTS_PER_LANE = 64,
   PACKED_BLOCK_THREADS = 128,
+  LEAST_UNALIASED_BYTES = 2 << 20,
   BUSY_THREADS = 448,           /* on each processor */
   LEAST_RESIDENT_THREADS = 128, /* a processor also limits its number of blocks */
   ROOMY_SHARED_BYTES = 48 << 10 /* several blocks of this size fit on a processor */
@@ -118,6 +119,16 @@ static bool place_scratch(const gn_launch *launch, gn_scratch_plan *plan, int ow
   return is_global;
 }
 
+/* Loads can pass stores only if they are from views that no lane writes to. Saying so costs the launch its early start,
+ * which only a large one makes up for. Longer steps of a scan pay only with it. */
+static void define_loads(gn_launch *launch) {
+  const gn_device_source *source = launch->kernel->source;
+  const bool may_store = __builtin_popcount(source->only_read) < source->pointers;
+  const bool loads_early =
+      may_store && launch->viewed_bytes >= LEAST_UNALIASED_BYTES && gn_note_unaliased_views(launch, source->only_read);
+  gn_define(launch, "scan_steps", loads_early ? 4 : 2);
+}
+
 gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   const int teams_per_block = count_teams_per_block(launch, policy);
   gn_team_grid grid = {
@@ -133,6 +144,7 @@ gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {
   global_levels |= place_scratch(launch, &grid.scratch[1], teams_per_block * policy->team_size, &dispatch) << 1;
   grid.global_scratch_stride = dispatch.block_scratch_bytes;
 
+  define_loads(launch);
   gn_define(launch, "team_size", policy->team_size);
   gn_define(launch, "vector_length", policy->vector_length);
   gn_define(launch, "global_scratch", global_levels);

@@ -22,11 +22,12 @@ static void write_kernel(FILE *out, const translated_kernel *kernel, bool contra
   write_literal(out, kernel->epilogue);
   fprintf(out, ", 0};\nstatic const gn_device_source %s_gn_source = {.pieces = %s_gn_pieces, ", kernel->name,
           kernel->name);
-  fprintf(out,
-          ".scratch_takes = %d, .scratch_alignment = %d, .pointers = %d, .is_light = %d, .prints = %d, "
-          ".uses_slots = %d, .contracts = %d};\n",
-          traits->scratch_takes, traits->scratch_alignment, traits->pointers, traits->is_light, traits->prints,
-          traits->uses_slots, contracts);
+  fprintf(
+      out,
+      ".scratch_takes = %d, .scratch_alignment = %d, .pointers = %d, .only_read = %uU, .is_light = %d, .prints = %d, "
+      ".uses_slots = %d, .contracts = %d};\n",
+      traits->scratch_takes, traits->scratch_alignment, traits->pointers, traits->only_read, traits->is_light,
+      traits->prints, traits->uses_slots, contracts);
 }
 
 const char *embedding_header(const translation *translated, bool contracts) {

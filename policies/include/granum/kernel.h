@@ -25,7 +25,7 @@
   GN_KERNEL(name, range, SCAN, (index), (GN_UNUSED const gn_index index, GN_UNUSED const bool GN_FIRST(__VA_ARGS__)), \
             __VA_ARGS__)
 #define GN_TEAM_KERNEL(name, ...) \
-  GN_KERNEL(name, team, TEAM, (~), (GN_UNUSED const gn_team GN_FIRST(__VA_ARGS__)), __VA_ARGS__)
+  GN_KERNEL(name, team, TEAM, (~), (GN_MARK(gn_own_team) GN_UNUSED const gn_team GN_FIRST(__VA_ARGS__)), __VA_ARGS__)
 
 /* For headers: GN_DECLARE_RANGE_KERNEL(name, clauses...); */
 #define GN_DECLARE_RANGE_KERNEL(...) GN_LAUNCHER(GN_FIRST(__VA_ARGS__), range, __VA_ARGS__)

@@ -71,10 +71,10 @@ GN_INLINE void gn_fetch_pieces(const void *to, const void *from, size_t bytes, s
 GN_INLINE void gn_scratch_await(void) { gn_target_await_fetches(); }
 
 /* (team, i, begin, end) { body } */
-#define GN_TEAM_FOR(team, i, begin, end) GN_LOOP(GN_NAME(share), team, GN_THREADS, i, begin, end, )
-#define GN_VECTOR_FOR(team, i, begin, end) GN_LOOP(GN_NAME(share), team, GN_LANES, i, begin, end, GN_SIMD())
+#define GN_TEAM_FOR(team, i, begin, end) GN_FOR(GN_NAME(share), team, GN_THREADS, i, begin, end, )
+#define GN_VECTOR_FOR(team, i, begin, end) GN_FOR(GN_NAME(share), team, GN_LANES, i, begin, end, GN_SIMD())
 #define GN_TEAM_VECTOR_FOR(team, i, begin, end) \
-  GN_LOOP(GN_NAME(share), team, GN_THREADS_AND_LANES, i, begin, end, GN_SIMD())
+  GN_FOR(GN_NAME(share), team, GN_THREADS_AND_LANES, i, begin, end, GN_SIMD())
 
 /* (team, i, begin, end, op, variable, op, variable, ...) { body } */
 #define GN_TEAM_REDUCE(team, i, begin, end, ...) GN_REDUCE_LOOP(team, GN_THREADS, i, begin, end, , __VA_ARGS__)
@@ -97,16 +97,21 @@ GN_INLINE void gn_scratch_await(void) { gn_target_await_fetches(); }
 #define GN_MARK_GN_LANES GN_MARK(gn_vector_loop)
 #define GN_MARK_GN_THREADS_AND_LANES GN_MARK(gn_vector_loop)
 
-#define GN_LOOP(share, team, scope, i, first, last, pragma)                                             \
+#define GN_WITH_SHARE(share, team, scope, first, last)                                                  \
   for (gn_share share = gn_open_share(team, scope, (gn_index)(first), (gn_index)(last)); share.is_open; \
-       share.is_open = false, GN_COLLECTIVE(gn_sync_lanes(team, scope)))                                \
+       share.is_open = false, GN_COLLECTIVE(gn_sync_lanes(team, scope)))
+#define GN_PASSES(share, scope, i, pragma) \
   pragma for (GN_MARK_##scope gn_index i = share.begin; i < share.end; i += GN_LOOP_STEP(scope))
+
+#define GN_FOR(share, team, scope, i, first, last, pragma) \
+  GN_WITH_SHARE(share, team, scope, first, last) GN_FREE_PASSES(share, scope, i, pragma)
 
 #define GN_REDUCE_LOOP(team, scope, i, first, last, pragma, ...)                                  \
   for (gn_share GN_NAME(all) = {(gn_index)(first), (gn_index)(last), true}; GN_NAME(all).is_open; \
        GN_NAME(all).is_open = false)                                                              \
     GN_EACH_PAIR(GN_REDUCING, (team, scope), __VA_ARGS__)                                         \
-  GN_LOOP(GN_NAME(share), team, scope, i, GN_NAME(all).begin, GN_NAME(all).end, pragma)
+  GN_WITH_SHARE(GN_NAME(share), team, scope, GN_NAME(all).begin, GN_NAME(all).end)                \
+  GN_PASSES(GN_NAME(share), scope, i, pragma)
 
 /* The loop starts from the identity; the earlier value is joined in afterwards. Only a copy's address leaves the
  * function, so the variable itself stays in a register. */

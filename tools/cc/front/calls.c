@@ -47,6 +47,7 @@ static void check_argument(parser *p, const symbol *callee, size_t position, con
     if (position == MAX_PRINTF_VALUES + 1)
       refuse(p, argument->first, "a GPU's printf takes at most %d values; split the call", MAX_PRINTF_VALUES);
   }
+  if (callee->marks & MARK_BOUNDS_CHECK) note_harmless_use(argument);
   if (callee->marks & MARK_TAKES_SCRATCH && position + 1 == callee->type->parameters.count) {
     p->found.deeds |= DOES_TAKE_SCRATCH;
     if (argument->value > p->found.scratch_alignment) p->found.scratch_alignment = argument->value;

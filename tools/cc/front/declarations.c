@@ -173,7 +173,9 @@ static void parse_body(parser *p, void *context) {
   open_scope(p);
   for (size_t i = 0; i < function->type->parameters.count; i++) {
     const field *parameter = function->type->parameters.items[i];
-    if (parameter->name) declare(p, SYMBOL_VARIABLE, parameter->name, parameter->type)->marks = parameter->marks;
+    symbol *named = parameter->name ? declare(p, SYMBOL_VARIABLE, parameter->name, parameter->type) : NULL;
+    if (named) named->marks = parameter->marks;
+    list_add(&function->definition->parameters, named);
   }
   parse_block(p);
   close_scope(p);

@@ -15,7 +15,9 @@ static void check_stepping(parser *p, const token *at, const type *stepped) {
     refuse(p, at, "arithmetic on void * is a GNU extension; cast it to char * first");
 }
 
-static void check_increment(parser *p, const token *at, const type *stepped) {
+static void check_increment(parser *p, const token *at, const expression *operand) {
+  const type *stepped = operand->type;
+  note_possible_write(operand);
   if (stepped->kind == TYPE_BOOL)
     refuse(p, at, "GPU compilers do not take '%s' on a bool; assign to it", at->word->spelling);
   check_stepping(p, at, stepped);
@@ -40,6 +42,7 @@ static expression parse_member_access(parser *p, expression object) {
   expression result = ending_here(p, object.first, qualified(type_in_expressions(member), holder->qualifiers));
   result.is_temporary = object.is_temporary && !is_arrow;
   result.is_bit_field = member->bits >= 0;
+  note_member(&object, &result);
   return result;
 }
 
@@ -49,6 +52,7 @@ static expression parse_subscript(parser *p, expression array) {
   expect(p, "]");
   expression result = ending_here(p, array.first, pointee(p, is_integer(array.type) ? index.type : array.type));
   result.is_temporary = array.is_temporary && array.type->kind == TYPE_ARRAY;
+  note_subscript(&array, &result);
   return result;
 }
 
@@ -61,7 +65,7 @@ static expression parse_postfix(parser *p, expression operand) {
     } else if (is_at(p, ".") || is_at(p, "->")) {
       operand = parse_member_access(p, operand);
     } else if (is_at(p, "++") || is_at(p, "--")) {
-      check_increment(p, p->at++, operand.type);
+      check_increment(p, p->at++, &operand);
       operand = ending_here(p, operand.first, decayed(operand.type));
     } else {
       return operand;
@@ -111,6 +115,7 @@ static expression parse_measure(parser *p) {
 static expression apply_prefix(parser *p, token *operation, expression operand) {
   if (is_token(operation, "*")) return ending_here(p, operation, pointee(p, operand.type));
   if (is_token(operation, "&")) {
+    note_possible_write(&operand);
     if (operand.is_temporary)
       refuse(p, operation,
              "a compound literal does not outlive its expression on a GPU, so it has no address; use a variable");
@@ -119,7 +124,7 @@ static expression apply_prefix(parser *p, token *operation, expression operand) 
     return ending_here(p, operation, pointer_to(operand.type));
   }
   if (is_token(operation, "++") || is_token(operation, "--")) {
-    check_increment(p, operation, operand.type);
+    check_increment(p, operation, &operand);
     return ending_here(p, operation, decayed(operand.type));
   }
   /* -x, +x, ~x and !x are 0 - x, 0 + x, -1 ^ x and 0 == x. */
@@ -138,7 +143,10 @@ static expression parse_complex_part(parser *p) {
   if (!is_complex(whole.type)) give_up(p, "what precedes is not a complex number");
   first->text = is_token(first, "__real__") ? "GN_REAL_PART" : "GN_IMAGINARY_PART";
   wrap_tokens(whole.first, whole.end, "(", ")");
-  return ending_here(p, first, qualified(real_part_of(whole.type), whole.type->qualifiers));
+  expression part = ending_here(p, first, qualified(real_part_of(whole.type), whole.type->qualifiers));
+  part.root = whole.root;
+  part.is_element = whole.is_element;
+  return part;
 }
 
 static expression parse_unary(parser *p) {
@@ -261,6 +269,7 @@ expression parse_assignment(parser *p) {
   if (operation->word->kind != TOKEN_PUNCTUATOR ||
       !is_among(operation->word->spelling, "= += -= *= /= %= <<= >>= &= |= ^= "))
     return target;
+  note_possible_write(&target);
   p->at++;
   descend(p);
   const expression value = parse_assignment(p);

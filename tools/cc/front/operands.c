@@ -146,6 +146,7 @@ static expression use_symbol(parser *p, token *name, symbol *named) {
   expression result = ending_here(p, name, named->type);
   result.is_constant = named->is_constant;
   if (named->kind == SYMBOL_FUNCTION) result.function = named;
+  if (named->kind == SYMBOL_VARIABLE) (result.root = named)->possible_writes++;
   if (named->marks & MARK_USES_SLOTS) p->found.deeds |= DOES_USE_SLOTS;
   if (named->marks & MARK_SIGNALS) p->found.deeds |= DOES_SIGNAL;
   if (named->marks & MARK_REDUCTION && p->around.is_vector_loop)

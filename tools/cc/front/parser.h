@@ -23,7 +23,8 @@ enum {
   MARK_NO_INLINE = 1 << 10,
   MARK_GNU_INLINE = 1 << 11,
   MARK_BOUNDS_CHECK = 1 << 12, /* it runs only when bounds are checked, so it says nothing about the kernel */
-  MARK_USES_SLOTS = 1 << 13
+  MARK_USES_SLOTS = 1 << 13,
+  MARK_TEAM = 1 << 14
 };
 
 /* What a declaration does, that the runtime wants to know of the kernels that reach it. */
@@ -74,6 +75,7 @@ typedef struct definition {
   token *body, *body_end; /* of a function; `body_end` is set once it is parsed */
   const char *text;       /* in place of the tokens */
   findings found;
+  list parameters; /* of symbols, or NULL where there is no name, once the body is parsed */
 } definition;
 
 typedef struct symbol {
@@ -87,6 +89,7 @@ typedef struct symbol {
   bool is_constant, has_value; /* to the GPU compiler; and to this one */
   long value;
   bool is_initialized;
+  int possible_writes; /* the uses of a variable that are not known only to read; see reading.c */
   const char *refusal; /* why kernels cannot use it */
   const char *output;  /* for tags */
   definition *definition;
@@ -119,6 +122,8 @@ typedef struct expression {
   bool is_constant, has_value, is_string, is_temporary, is_bit_field;
   long value;
   symbol *function; /* if it names one */
+  symbol *root;     /* the variable that it is, or is a pointer in, or an element behind such a pointer */
+  bool is_element;
 } expression;
 
 typedef struct attributes {
@@ -193,6 +198,12 @@ expression fold_binary(const char *operation, expression left, expression right,
 
 /* Replaces the tokens from `first` up to the parser's place with a literal. */
 expression fold_to(parser *p, token *first, type_kind kind, long value);
+
+/* reading.c; the first two give `result` its root */
+void note_member(const expression *object, expression *result);
+void note_subscript(const expression *array, expression *result);
+void note_possible_write(const expression *target);
+void note_harmless_use(const expression *used);
 
 /* Makes the conversion that C would make in an assignment, where C++ would not. */
 void convert(parser *p, const expression *value, const type *target);

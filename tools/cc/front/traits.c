@@ -1,4 +1,6 @@
 /* What the runtime is told about a kernel's body, to choose how to run it. */
+#include <limits.h>
+
 #include "tools/cc/front/reach.h"
 
 enum { MAX_LIGHT_TOKENS = 3000, LIBRARY_CALL_TOKENS = 200, MAX_DEPTH = 1000, MAX_POINTERS = 1 << 16 };
@@ -56,12 +58,21 @@ static long count_pointers(const type *t, bool to_functions, bool follows, int d
   return count;
 }
 
+static bool is_only_read(const symbol *body, size_t position) {
+  const list *parameters = &body->definition->parameters;
+  const symbol *named = position < parameters->count ? parameters->items[position] : NULL;
+  return named && !(named->marks & (MARK_REDUCTION | MARK_TEAM)) && named->possible_writes == 0 &&
+         count_pointers(named->type, false, true, 0) == 1;
+}
+
 gn_device_source traits_of(const walk *through, const symbol *body) {
   const unsigned deeds = through->deeds;
   long pointers = 0;
+  unsigned only_read = 0;
   for (size_t i = 0; i < body->type->parameters.count; i++) {
     const field *parameter = body->type->parameters.items[i];
-    if (!(parameter->marks & MARK_REDUCTION)) pointers += count_pointers(parameter->type, false, true, 0);
+    if (is_only_read(body, i) && pointers < CHAR_BIT * (long)sizeof only_read) only_read |= 1U << pointers;
+    if (!(parameter->marks & (MARK_REDUCTION | MARK_TEAM))) pointers += count_pointers(parameter->type, false, true, 0);
     if (deeds & DOES_CALL_INDIRECTLY && parameter->name && count_pointers(parameter->type, true, true, 0))
       report(through, parameter->name,
              format_text(
@@ -75,6 +86,7 @@ gn_device_source traits_of(const walk *through, const symbol *body) {
       .scratch_takes = deeds & DOES_TAKE_SCRATCH ? (int)takes : 0,
       .scratch_alignment = through->scratch_alignment > 1 ? (int)through->scratch_alignment : 1,
       .pointers = pointers >= MAX_POINTERS || deeds & (DOES_FORGE_POINTERS | DOES_SIGNAL) ? -1 : (int)pointers,
+      .only_read = only_read,
       .is_light = !(deeds & DOES_PRINT) && measured->weight <= MAX_LIGHT_TOKENS,
       .uses_slots = deeds & DOES_USE_SLOTS,
       .prints = deeds & DOES_PRINT};

@@ -62,6 +62,7 @@ GN_INLINE void *gn_take_scratch(gn_team team, bool per_thread, size_t bytes, siz
 
 #define GN_COLLECTIVE(call) call
 #define GN_LOOP_STEP(scope) 1
+#define GN_FREE_PASSES GN_PASSES
 
 #if defined __clang__
 /* Under `omp simd` clang shares a body's local arrays between lanes. This hint is safe, and lets sums be reordered. */

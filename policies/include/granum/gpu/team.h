@@ -6,6 +6,7 @@
 #include <granum/gpu/collectives.h>
 
 extern const int gn_jit_team_size, gn_jit_vector_length;
+extern const int gn_jit_scan_steps;     /* how many neighbouring indices each takes in a round of a scan */
 extern const int gn_jit_global_scratch; /* a bit for each level that did not fit in shared memory */
 
 typedef struct gn_member {
@@ -38,10 +39,11 @@ GN_INLINE gn_share gn_open_share(gn_team team, gn_scope scope, gn_index begin, g
 }
 
 GN_INLINE gn_share gn_open_scan_round(gn_team team, gn_scope scope, gn_index *next, gn_index end) {
-  gn_share share = gn_open_share(team, scope, *next, end);
-  share.end = gn_index_min(share.begin + 1, end);
-  *next += gn_participants(scope);
-  return share;
+  gn_sync_lanes(team, scope);
+  const gn_index each = gn_index_min(gn_divide_up(end - *next, gn_participants(scope)), gn_jit_scan_steps),
+                 begin = *next + each * gn_participant(scope);
+  *next += each * gn_participants(scope);
+  return (gn_share){begin, gn_index_min(begin + each, end), true};
 }
 
 GN_INLINE void gn_reduce_across(GN_UNUSED gn_team team, gn_scope scope, void *value, size_t bytes, gn_join *join) {
@@ -83,6 +85,24 @@ GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per
 #define GN_LOOP_STEP(scope) gn_participants(scope)
 #define GN_SIMD()
 #define GN_SIMD_REDUCING(...)
+
+/* Passes that reduce nothing go in bursts, so that several loads are in flight: first those that are whole for
+ * everyone, and then one with a test for each pass. The compiler's own unrolling would send lanes with different
+ * numbers of passes different ways. It unrolls these loops only around a short body. */
+enum { GN_BURST = 4 };
+
+GN_INLINE bool gn_has_burst(gn_share share, gn_scope scope, bool is_last) {
+  return is_last ? share.begin < share.end
+                 : share.begin - gn_participant(scope) + (gn_index)GN_BURST * gn_participants(scope) <= share.end;
+}
+
+#define GN_FREE_PASSES(share, scope, i, pragma)                                                              \
+  for (int gn_is_last = 0; gn_is_last < 2; gn_is_last++) GN_PRAGMA(GCC unroll 1)                             \
+  for (; gn_has_burst(share, scope, gn_is_last); share.begin += (gn_index)GN_BURST * gn_participants(scope)) \
+    for (GN_MARK_##scope gn_index i = share.begin, gn_pass = 0; gn_pass < GN_BURST;                          \
+         gn_pass++, i += gn_participants(scope))                                                             \
+      if (gn_is_last && i >= share.end) {                                                                    \
+      } else
 
 /* The entry point's side. */
 
