@@ -13,13 +13,13 @@ static gn_status refuse(gn_status status) {
   return status;
 }
 
-gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, gn_slice slice) {
+gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, bool is_index, gn_index begin, gn_index end,
+                          gn_index step) {
   char wanted[96];
-  if (slice.kind == GN_SLICE_INDEX)
-    snprintf(wanted, sizeof wanted, "index %" PRId64, slice.begin);
+  if (is_index)
+    snprintf(wanted, sizeof wanted, "index %" PRId64, begin);
   else
-    snprintf(wanted, sizeof wanted, "span [%" PRId64 ", %" PRId64 ") in steps of %" PRId64, slice.begin, slice.end,
-             slice.step);
+    snprintf(wanted, sizeof wanted, "span [%" PRId64 ", %" PRId64 ") in steps of %" PRId64, begin, end, step);
   return refuse(gn_fail(GN_ERROR_ARGUMENT, "gn_subview: dimension %d of the view %s has extent %" PRId64 ", and no %s",
                         dimension, gn_label_of(data).text, extent, wanted));
 }

@@ -135,6 +135,8 @@ static void consider_trial(const gn_job *job, double seconds) {
   __atomic_store_n(&memory->brief_items, job->items, __ATOMIC_RELAXED);
 }
 
+bool gn_is_in_kernel(void) { return gn_way_out; }
+
 void gn_cpu_abandon_body(void) {
   if (gn_way_out) longjmp(*gn_way_out, 1);
 }

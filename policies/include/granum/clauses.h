@@ -43,6 +43,7 @@
 #define GN_DEFAULT_GCC_OPTION(...)
 #define GN_DEFAULT_PIN(...)
 #define GN_DEFAULT_HAS_LAYOUT(...)
+#define GN_DEFAULT_HAS_LANES(...)
 #define GN_DEFAULT_OPEN_LANES(...)
 #define GN_DEFAULT_CLOSE_LANES(...)
 
@@ -79,6 +80,7 @@
 #define GN_REDUCE_TOTAL(context, T, name, op) GN_IS(T name;)
 #define GN_REDUCE_START(context, T, name, op) GN_IS(gn_into->name = GN_IDENTITY(op, T);)
 #define GN_REDUCE_JOIN(context, T, name, op) GN_IS(GN_JOIN(op, T)(&gn_into->name, &gn_from->name);)
+#define GN_REDUCE_HAS_LANES(context, T, name, op) GN_IS(|| GN_LANES_OF(T) > 1)
 #define GN_REDUCE_OPEN_LANES(context, T, name, op) \
   GN_IS(T gn_lanes_##name[GN_LANES_OF(T)];         \
         for (int gn_lane = 0; gn_lane < GN_LANES_OF(T); gn_lane++) gn_lanes_##name[gn_lane] = GN_IDENTITY(op, T);)

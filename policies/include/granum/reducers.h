@@ -3,7 +3,7 @@
 #ifndef GRANUM_REDUCERS_H
 #define GRANUM_REDUCERS_H
 
-#include <granum/base.h>
+#include <granum/target.h>
 
 /* into = into op from */
 typedef void gn_join(void *into, const void *from);
@@ -121,8 +121,9 @@ GN_INTEGER_TYPES(GN_DEFINE_BUILT_IN, bor)
   } gn_located_##T;                                                       \
   GN_DEFINE_JOIN(gn_minloc_##T, gn_located_##T, GN_LOCATED_WINNER(<, <=)) \
   GN_DEFINE_JOIN(gn_maxloc_##T, gn_located_##T, GN_LOCATED_WINNER(>, >=))
-#define GN_LOCATED_WINNER(beats, ties) \
-  (gn_b.index < gn_a.index ? gn_b.value ties gn_a.value : gn_b.value beats gn_a.value) ? gn_b : gn_a
+#define GN_LOCATED_WINNER(beats, ties)                                                                               \
+  __builtin_expect(gn_b.value ties gn_a.value, 0) && (gn_b.value beats gn_a.value || gn_b.index < gn_a.index) ? gn_b \
+                                                                                                              : gn_a
 GN_LOCATED_TYPES(GN_DEFINE_LOCATED, ~)
 typedef gn_located_int64_t gn_located_gn_index;
 

@@ -4,6 +4,10 @@
 
 GN_API extern unsigned gn_host_locks[GN_LOCK_WORDS];
 
+/* It cannot change while a function runs. So once a kernel's loops have asked, the compiler knows it in the body too.
+ */
+GN_API __attribute__((const)) bool gn_is_in_kernel(void);
+
 /* Waits longer after each failed attempt, so that whoever has the cache line gets some work done with it. */
 GN_API void gn_target_pause(int failures);
 GN_API void gn_target_note_contention(const void *address);

@@ -69,12 +69,15 @@ GN_INLINE gn_slice gn_slice_at(gn_index index) { return (gn_slice){GN_SLICE_INDE
 #define GN_COUNT_SLICE(context, d, slice) +_Generic(slice, gn_slice : 1, default : 0)
 
 /* In a kernel these do not return, since the body would go on to use the empty view. */
-GN_API __attribute__((cold)) gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent,
-                                                       gn_slice slice);
+GN_API __attribute__((cold)) gn_status gn_refuse_slice(const void *data, int dimension, gn_index extent, bool is_index,
+                                                       gn_index begin, gn_index end, gn_index step);
 GN_API __attribute__((cold)) gn_status gn_refuse_extent(int dimension, gn_index extent);
 GN_API __attribute__((cold)) gn_status gn_refuse_stride(int dimension);
 
 GN_INLINE gn_status gn_leave_empty(gn_view_fields view, gn_status refusal) {
+#ifndef GN_DEVICE
+  if (gn_is_in_kernel()) __builtin_unreachable(); /* which leaves a body its constant extents */
+#endif
   const void *const nothing = NULL;
   gn_copy_bytes(view.data, &nothing, sizeof nothing);
 #pragma GCC unroll 8
@@ -111,7 +114,8 @@ GN_INLINE gn_status gn_cut_view(gn_view_fields part, const void *data, const gn_
 #pragma GCC unroll 8
   for (int d = 0; d < rank; d++)
     if (!gn_slice_fits(slices.of[d], extent[d]))
-      return gn_leave_empty(part, gn_refuse_slice(data, d, extent[d], slices.of[d]));
+      return gn_leave_empty(part, gn_refuse_slice(data, d, extent[d], slices.of[d].kind == GN_SLICE_INDEX,
+                                                  slices.of[d].begin, slices.of[d].end, slices.of[d].step));
 #endif
   gn_index offset = 0;
   int kept = 0;

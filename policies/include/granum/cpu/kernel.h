@@ -24,6 +24,7 @@
   enum { name##_gn_has_layout = GN_COUNT indices > 1 GN_CLAUSES(HAS_LAYOUT, ~, __VA_ARGS__) };        \
   GN_INLINE void name##_gn_run(const gn_part *gn_work, GN_UNUSED gn_strides gn_known,                 \
                                GN_UNUSED char *restrict gn_row) {                                     \
+    if (!gn_is_in_kernel()) __builtin_unreachable();                                                  \
     GN_UNUSED name##_gn_arguments gn_arguments = *(const name##_gn_arguments *)gn_work->arguments;    \
     GN_UNUSED char *const gn_copies = gn_work->copies;                                                \
     GN_CLAUSES(PIN, gn_known, __VA_ARGS__)                                                            \
@@ -115,9 +116,13 @@ GN_INLINE gn_index gn_line_coordinate(const gn_line *line, int rank, int d, gn_i
   return line->at[d] + (d == 0 ? line->is_left : d == rank - 1 && !line->is_left) * along;
 }
 
-/* Consecutive indices accumulate in separate lanes, so a reduction vectorises without reordering any one sum. */
+/* Consecutive indices accumulate in separate lanes, so a reduction vectorises without reordering any one sum. Flags and
+ * located values rarely change, and are quicker in a register. */
 enum { GN_ACCUMULATOR_LANES = 32 };
-#define GN_LANES_OF(T) (sizeof(T) <= sizeof(double) ? GN_ACCUMULATOR_LANES : 1)
+#define GN_ONE_LANE_FOR(unused, T) , gn_located_##T * : 1
+#define GN_LANES_OF(T)                                                      \
+  _Generic((T *)0 GN_LOCATED_TYPES(GN_ONE_LANE_FOR, ~), bool * : 1, default \
+           : sizeof(T) <= 2 * sizeof(double) ? GN_ACCUMULATOR_LANES : 1)
 #define GN_IN_LANES(T, name) gn_lanes_##name[GN_LANES_OF(T) > 1 ? gn_lane : 0]
 
 GN_INLINE void gn_fold_lanes(void *lanes, size_t bytes, int count, gn_join *join) {
@@ -128,19 +133,19 @@ GN_INLINE void gn_fold_lanes(void *lanes, size_t bytes, int count, gn_join *join
 
 #define GN_LINE_COORDINATE(rank, d, index) \
   GN_COMMA_BEFORE(d) gn_line_coordinate(&gn_current, rank, d, gn_done + gn_lane)
-#define GN_INDEX_LOOPS(name, indices, ...)                                                               \
-  GN_UNUSED name##_gn_totals *const gn_totals = gn_work->totals;                                         \
-  GN_CLAUSES(OPEN_LANES, ~, __VA_ARGS__)                                                                 \
-  gn_line gn_current = gn_first_line(gn_work, GN_COUNT indices, gn_known);                               \
-  const gn_index gn_run = offsetof(name##_gn_totals, gn_end) ? GN_ACCUMULATOR_LANES : gn_current.length; \
-  do {                                                                                                   \
-    for (gn_index gn_done = 0; gn_done < gn_current.length; gn_done += gn_run) {                         \
-      const gn_index gn_count = gn_index_min(gn_run, gn_current.length - gn_done);                       \
-      for (gn_index gn_lane = 0; gn_lane < gn_count; gn_lane++)                                          \
-        name##_gn_body(GN_ENUMERATE(GN_LINE_COORDINATE, GN_COUNT indices, GN_UNWRAP indices)             \
-                           GN_CLAUSES(PASS, GN_IN_LANES, __VA_ARGS__));                                  \
-    }                                                                                                    \
-  } while (gn_next_line(gn_work, GN_COUNT indices, &gn_current));                                        \
+#define GN_INDEX_LOOPS(name, indices, ...)                                                                    \
+  GN_UNUSED name##_gn_totals *const gn_totals = gn_work->totals;                                              \
+  GN_CLAUSES(OPEN_LANES, ~, __VA_ARGS__)                                                                      \
+  gn_line gn_current = gn_first_line(gn_work, GN_COUNT indices, gn_known);                                    \
+  const gn_index gn_run = 0 GN_CLAUSES(HAS_LANES, ~, __VA_ARGS__) ? GN_ACCUMULATOR_LANES : gn_current.length; \
+  do {                                                                                                        \
+    for (gn_index gn_done = 0; gn_done < gn_current.length; gn_done += gn_run) {                              \
+      const gn_index gn_count = gn_index_min(gn_run, gn_current.length - gn_done);                            \
+      for (gn_index gn_lane = 0; gn_lane < gn_count; gn_lane++)                                               \
+        name##_gn_body(GN_ENUMERATE(GN_LINE_COORDINATE, GN_COUNT indices, GN_UNWRAP indices)                  \
+                           GN_CLAUSES(PASS, GN_IN_LANES, __VA_ARGS__));                                       \
+    }                                                                                                         \
+  } while (gn_next_line(gn_work, GN_COUNT indices, &gn_current));                                             \
   GN_CLAUSES(CLOSE_LANES, ~, __VA_ARGS__)
 
 #define GN_SCAN_LOOPS(name, indices, ...)                                       \
