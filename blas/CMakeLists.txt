@@ -8,7 +8,7 @@ endfunction()
 
 add_blas_objects(granum_blas handle.c in_kernels.c long_products.c native.c
                              overlap.c pointers.c routines.c run.c submit.c views.c
-                             cpu/choice.c kernels/axes.c kernels/plan.c kernels/plan_for_gpu.c
+                             cpu/choice.c cpu/complex_products.c kernels/axes.c kernels/plan.c kernels/plan_for_gpu.c
                              providers/cblas.c providers/cublas.c providers/loading.c providers/magma.c providers/offer.c)
 target_compile_definitions(granum_blas PRIVATE GN_CUBLAS_FILE="libcublas.so.${CUDAToolkit_VERSION_MAJOR}"
                                                GN_CUBLAS_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
@@ -26,7 +26,7 @@ endif()
 set_source_files_properties(cpu/halves.c kernels/teams.c PROPERTIES COMPILE_OPTIONS ${kernel_optimization})
 foreach(element 0 1 2 3)
   set(target granum_blas_${element})
-  add_blas_objects(${target} kernels/elementwise.c kernels/one_vector.c kernels/teams.c kernels/vector_sums.c)
+  add_blas_objects(${target} kernels/elementwise.c kernels/one_vector.c kernels/panels.c kernels/teams.c kernels/vector_sums.c)
   target_compile_definitions(${target} PRIVATE GN_BLAS_ELEMENT=${element})
   if(element LESS 2)
     target_sources(${target} PRIVATE cpu/halves.c)

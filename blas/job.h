@@ -61,6 +61,13 @@ GN_INLINE int gn_region_used(gn_task task, gn_role role) {
   return gn_region_read(task, role) | gn_region_written(task, role);
 }
 
+GN_INLINE gn_task gn_task_of_member(const gn_blas_job *job, gn_index member) {
+  gn_task task = job->task;
+  for (gn_role role = GN_A; role < GN_ROLES; role++)
+    if (gn_region_used(task, role)) task.of[role].data = gn_member_of(job->batches[role], task.of[role].data, member);
+  return task;
+}
+
 GN_INLINE bool gn_has_pivots_by_pointers(const gn_blas_job *job) {
   return job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS);
 }

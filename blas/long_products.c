@@ -5,7 +5,6 @@
 #include "runtime/errors.h"
 #include "runtime/memory.h"
 #include "runtime/streams.h"
-#include "views/transfer.h"
 
 enum {
   BLOCK_SIDE = 64,
@@ -66,10 +65,6 @@ static gn_status multiply_one(gn_blas_job one, gn_index terms, gn_matrix ones, c
 }
 
 gn_status gn_run_long_product(const gn_blas_job *job, gn_stream stream) {
-  static const union {
-    float floats[2];
-    double doubles[2];
-  } one_of[] = {{.floats = {1}}, {.doubles = {1}}, {.floats = {1}}, {.doubles = {1}}};
   const gn_matrix c = job->task.of[GN_C];
   const gn_index bytes = gn_element_bytes(job->element), terms = terms_in_run(&job->task),
                  runs = gn_divide_up(job->task.of[GN_A].columns, terms);
@@ -78,11 +73,10 @@ gn_status gn_run_long_product(const gn_blas_job *job, gn_stream stream) {
                                                 GN_BACKEND_SPACE, false, stream},
                             &block));
   const gn_matrix ones = {(char *)block.data + runs * c.rows * c.columns * bytes, 1, runs, 0, bytes, false};
-  gn_status status =
-      gn_transfer_word(&(gn_shape){ones.data, {1, (size_t)bytes}, {runs}, {1}}, &one_of[job->element], stream);
+  gn_status status = gn_blas_write_ones(ones, job->element, stream);
   for (gn_index member = 0; member < job->count && status == GN_OK; member++) {
     gn_blas_job one = *job;
-    for (gn_role role = GN_A; role <= GN_C; role++) one.task.of[role].data += member * job->batches[role].stride;
+    one.task = gn_task_of_member(job, member);
     status = multiply_one(one, terms, ones, block.data, stream);
   }
   return gn_blas_release(status, block);

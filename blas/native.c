@@ -9,6 +9,7 @@
 #include "views/transfer.h"
 
 static gn_job_runner *const sum_vectors[] = {GN_FOR_ALL_TYPES(gn_sum_vectors)};
+static gn_job_runner *const factor_by_panels[] = {GN_FOR_ALL_TYPES(gn_factor_by_panels)};
 static gn_axes_runner *const add_along_axes[] = {GN_FOR_ALL_TYPES(gn_add_along_axes)};
 static gn_plan_runner *const run_teams[] = {GN_FOR_ALL_TYPES(gn_run_teams)};
 
@@ -43,16 +44,21 @@ static bool teams_are_quicker(const gn_blas_job *job, const gn_common_axes *axes
          c.rows * c.columns <= (job->task.beta != 0 ? MOST_ELEMENTS_OF_TWO : MOST_ELEMENTS);
 }
 
-/* The kernels behind gn_deep_copy have the best tiles for these. */
-static bool is_large_plain_copy(const gn_blas_job *job) {
-  enum { LEAST_SIDE = 64 };
+static bool keeps_values(const gn_task *task) { return task->alpha == 1 && !task->of[GN_A].is_conjugated; }
+
+/* The kernels behind gn_deep_copy have the best tiles for these. On a CPU and from memory, they gain more than a second
+ * pass costs. */
+static bool is_large_copy(const gn_blas_job *job, gn_stream stream) {
+  enum { LEAST_SIDE = 64, LEAST_SCALED_ELEMENTS = 1 << 22 };
   const gn_task *task = &job->task;
-  return task->operation == GN_ADD && task->alpha == 1 && task->beta == 0 && !task->of[GN_A].is_conjugated &&
+  const bool may_scale =
+      !stream->gpu && job->count * task->of[GN_C].rows * task->of[GN_C].columns >= LEAST_SCALED_ELEMENTS;
+  return task->operation == GN_ADD && task->alpha != 0 && task->beta == 0 && (may_scale || keeps_values(task)) &&
          !job->overwrites_a && !job->batches[GN_A].pointers && !job->batches[GN_C].pointers &&
          gn_index_min(task->of[GN_C].rows, task->of[GN_C].columns) >= LEAST_SIDE;
 }
 
-static gn_status copy_plainly(const gn_blas_job *job, gn_stream stream) {
+static gn_status copy_and_scale(const gn_blas_job *job, gn_stream stream) {
   const gn_index bytes = gn_element_bytes(job->element);
   gn_shape shapes[GN_C + 1];
   for (gn_role role = GN_A; role <= GN_C; role++) {
@@ -62,7 +68,21 @@ static gn_status copy_plainly(const gn_blas_job *job, gn_stream stream) {
                               {job->count, m.rows, m.columns},
                               {job->batches[role].stride / bytes, m.down / bytes, m.across / bytes}};
   }
-  return gn_transfer(&shapes[GN_C], &shapes[GN_A], stream);
+  GN_TRY(gn_transfer(&shapes[GN_C], &shapes[GN_A], stream));
+  if (keeps_values(&job->task)) return GN_OK;
+  gn_blas_job scaling = *job;
+  scaling.task.of[GN_A] = job->task.of[GN_A].is_conjugated ? gn_conjugated(job->task.of[GN_C]) : job->task.of[GN_C];
+  scaling.batches[GN_A] = job->batches[GN_C];
+  return gn_blas_run_step(&scaling, stream);
+}
+
+/* A thread has a row, so an LU's last pass over them is dear unless neighbouring rows lie side by side. */
+static bool suits_panels(const gn_blas_job *job) {
+  enum { LEAST_ROWS = 57, LEAST_SCATTERED_ROWS = 81 };
+  const gn_matrix c = job->task.of[GN_C];
+  if (c.rows > GN_MAX_TEAM_SIZE) return false;
+  if (job->task.operation != GN_FACTOR_LU) return job->task.operation == GN_FACTOR_CHOLESKY && c.rows >= LEAST_ROWS;
+  return c.rows >= (c.down == gn_element_bytes(job->element) ? LEAST_ROWS : LEAST_SCATTERED_ROWS);
 }
 
 /* These kernels take any job. */
@@ -78,7 +98,9 @@ static gn_status run_the_quickest(const gn_blas_job *job, const gn_blas_settings
   gn_common_axes axes;
   if (gn_find_common_axes(job, &axes) && !teams_are_quicker(job, &axes, stream))
     return add_along_axes[job->element](job, &axes, stream);
-  if (is_large_plain_copy(job)) return copy_plainly(job, stream);
+  if (is_large_copy(job, stream)) return copy_and_scale(job, stream);
+
+  if (stream->gpu && suits_panels(job)) return factor_by_panels[job->element](job, stream);
 
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));

@@ -7,6 +7,7 @@
 #include "runtime/memory.h"
 #include "runtime/streams.h"
 #include "views/copy.h"
+#include "views/transfer.h"
 
 static gn_job_attempt *const sum_one_vector[] = {GN_FOR_ALL_TYPES(gn_sum_one_vector)};
 
@@ -39,6 +40,14 @@ gn_status gn_blas_repack(gn_blas_job *job, gn_role role, bool skips_copy, gn_str
   job->task.of[role] = (gn_matrix){block->data, old.rows, old.columns, bytes, old.rows * bytes, false};
   job->batches[role] = (gn_batch){.stride = is_shared ? 0 : each};
   return skips_copy ? GN_OK : gn_blas_copy(job, &original, role, stream);
+}
+
+gn_status gn_blas_write_ones(gn_matrix row, gn_element element, gn_stream stream) {
+  const gn_complex_float narrow = 1;
+  const gn_complex_double wide = 1;
+  const bool is_narrow = element == GN_FLOAT || element == GN_COMPLEX_FLOAT;
+  return gn_transfer_word(&(gn_shape){row.data, {1, (size_t)gn_element_bytes(element)}, {row.columns}, {1}},
+                          is_narrow ? (const void *)&narrow : &wide, stream);
 }
 
 /* Empty matrices have a status of 0, and empty vectors a sum of 0. An int is cleared as a float. */

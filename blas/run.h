@@ -22,6 +22,9 @@ gn_status gn_blas_repack(gn_blas_job *job, gn_role role, bool skips_copy, gn_str
 /* Copies the operand of one job to that of another. */
 gn_status gn_blas_copy(const gn_blas_job *to, const gn_blas_job *from, gn_role role, gn_stream stream);
 
+/* Fills a row that has no gaps. */
+gn_status gn_blas_write_ones(gn_matrix row, gn_element element, gn_stream stream);
+
 /* Returns the first failure. */
 gn_status gn_blas_release(gn_status status, gn_block block);
 

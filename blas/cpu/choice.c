@@ -7,7 +7,14 @@ enum { CACHED_ELEMENTS = 3 << 14, MOST_PACKED_ELEMENTS = 3 << 16 };
 enum { ALONG_LINES_FROM = 5, TRANSPOSED_FROM = 14, WITH_SPARE_LANES_FROM = 29, FEW_SPARE_LANES = 4 };
 
 /* The least sizes at which the other kernels gain, and the limits of what counts as short, and as in the cache. */
-enum { DOTS_FROM = 8, HALVES_FROM = 32, LONG_VECTOR = 4096, MOST_LANES = 16, CACHED_VECTOR_ELEMENTS = 1 << 19 };
+enum {
+  DOTS_FROM = 8,
+  HALVES_FROM = 32,
+  SHORT_MEASURED = 128,
+  LONG_VECTOR = 4096,
+  MOST_LANES = 16,
+  CACHED_VECTOR_ELEMENTS = 1 << 19
+};
 
 #ifdef __x86_64__
 #define SETS(name) \
@@ -66,7 +73,8 @@ static bool suits_dots(const gn_blas_job *job, int threads) {
   if (job->count < (length < LONG_VECTOR ? DOTS_FROM : (gn_index)MOST_LANES * threads)) return false;
   if (x.stride == bytes && y.stride == bytes) return true;
   return of[GN_A].down == bytes && of[other].down == bytes &&
-         (length <= DOTS_FROM || length <= CACHED_VECTOR_ELEMENTS / job->count * threads);
+         (length <= (other == GN_A ? SHORT_MEASURED : DOTS_FROM) ||
+          length <= CACHED_VECTOR_ELEMENTS / job->count * threads);
 }
 
 /* A pack needs its pivots evenly spaced. For a few sums or vectors, packing would be most of the work. */
@@ -91,6 +99,16 @@ static bool suits_halves(const gn_blas_job *job, int threads) {
   return c.rows / (fits_packs(job) ? job->count : 1) >= HALVES_FROM;
 }
 
+/* It copies b, and so needs enough rows to pay for that. */
+static bool suits_parts(const gn_blas_job *job) {
+  enum { LEAST_ROWS = 8, LEAST_TERMS = 1 << 12 };
+  const gn_matrix b = job->task.of[GN_B], c = job->task.of[GN_C];
+  if (job->task.operation != GN_MULTIPLY || c.columns == 1 || c.across != gn_element_bytes(job->element)) return false;
+  if (c.rows < LEAST_ROWS || c.rows < gn_index_min(b.rows, b.columns) || c.rows * c.columns < LEAST_TERMS / b.rows)
+    return false;
+  return job->count < GN_FEW_MATRICES || !fits_packs(job);
+}
+
 gn_cpu_runner *gn_choose_cpu_kernel(const gn_blas_job *job, const gn_runtime *runtime) {
   const gn_instruction_set set = runtime->instruction_set;
   if (!gn_is_complex(job->element)) {
@@ -98,6 +116,8 @@ gn_cpu_runner *gn_choose_cpu_kernel(const gn_blas_job *job, const gn_runtime *ru
     if (suits_triangles(job, set)) return triangles[job->element][set];
     if (suits_dots(job, runtime->host_threads)) return dots[job->element][set];
     if (suits_halves(job, runtime->host_threads)) return halves[job->element];
+  } else if (suits_parts(job)) {
+    return gn_multiply_by_parts;
   }
   return fits_packs(job) && !gn_is_row_of_long_sums(job) ? packs[job->element][set] : NULL;
 }

@@ -26,7 +26,7 @@ gn_cpu_runner GN_FOR_ALL_SETS(gn_run_packs_0), GN_FOR_ALL_SETS(gn_run_packs_1), 
 gn_cpu_runner GN_FOR_ALL_SETS(gn_multiply_rows_on_0), GN_FOR_ALL_SETS(gn_multiply_rows_on_1);
 gn_cpu_runner GN_FOR_ALL_SETS(gn_apply_triangles_0), GN_FOR_ALL_SETS(gn_apply_triangles_1);
 gn_cpu_runner GN_FOR_ALL_SETS(gn_take_dots_0), GN_FOR_ALL_SETS(gn_take_dots_1);
-gn_cpu_runner gn_run_in_halves_0, gn_run_in_halves_1;
+gn_cpu_runner gn_run_in_halves_0, gn_run_in_halves_1, gn_multiply_by_parts;
 
 /* Of one vector, whatever the range of its elements. */
 typedef double gn_measurer(gn_matrix vector);

@@ -82,8 +82,9 @@ static void take_roots(const gn_matrix *x, gn_real *squares) {
     *squares = gn_root(found);
     if (!is_greater_in_any_lane(least, found) && !is_greater_in_any_lane(found, most)) continue;
     for (int lane = 0; lane < gn_lanes && first + lane < x->rows; lane++)
-      (*squares)[lane] =
-          (gn_scalar)GN_TYPED(gn_length_of)(gn_transposed(gn_submatrix(*x, first + lane, 0, 1, x->columns)));
+      if (found[lane] < GN_LEAST_SQUARES || found[lane] > GN_MOST_SQUARES)
+        (*squares)[lane] =
+            (gn_scalar)GN_TYPED(gn_length_of)(gn_transposed(gn_submatrix(*x, first + lane, 0, 1, x->columns)));
   }
 }
 

@@ -96,11 +96,10 @@ static gn_status factor_cholesky(gn_matrix a, gn_stream stream) {
 
 static gn_status solve_lu(const gn_task *task, gn_stream stream) {
   const gn_matrix a = task->of[GN_A], c = task->of[GN_C];
-  if (task->operation == GN_INVERT_LU) {
-    GN_TRY(run(gn_without_product((gn_task){.of = {[GN_C] = c}}), stream));
-    for (gn_index i = 0; i < c.rows; i++) gn_put(c, i, i, 1);
-  }
-  if (!task->is_transposed) gn_permute(alone, c, task->of[GN_PIVOTS], false);
+  if (task->operation == GN_INVERT_LU)
+    gn_write_permutation(alone, c, task->of[GN_PIVOTS], 0);
+  else if (!task->is_transposed)
+    gn_permute(alone, c, task->of[GN_PIVOTS], false);
   GN_TRY(solve(a, c, false, !task->is_transposed, stream));
   GN_TRY(solve(a, c, true, task->is_transposed, stream));
   if (task->is_transposed) gn_permute(alone, c, task->of[GN_PIVOTS], true);
@@ -121,9 +120,7 @@ static gn_status perform_in_halves(const gn_task *task, gn_stream stream) {
 
 gn_status GN_TYPED(gn_run_in_halves)(const gn_blas_job *job, GN_UNUSED int threads, gn_stream stream) {
   for (gn_index member = 0; member < job->count; member++) {
-    gn_task task = job->task;
-    for (gn_role role = GN_A; role < GN_ROLES; role++)
-      if (gn_region_used(task, role)) task.of[role].data = gn_member_of(job->batches[role], task.of[role].data, member);
+    const gn_task task = gn_task_of_member(job, member);
     GN_TRY(perform_in_halves(&task, stream));
     if (job->results)
       *(int *)(job->results + member * job->results_stride) = (int)gn_find_bad_diagonal(

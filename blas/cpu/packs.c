@@ -75,7 +75,6 @@ static bool suits_the_cache(const pack_plan *plan) {
   gn_index streams = 0;
   for (const packing *how = plan->of; how <= &plan->of[GN_C]; how++) streams += how->lines.rows * how->lines.columns;
   if (streams <= FEW_STREAMS) return true;
-  if (plan->job->task.operation == GN_INVERT_LU) return false; /* it swaps whole rows a lane at a time */
   return plan->of[GN_C].lines.across % CLASHING_BYTES != 0 &&
          (streams <= (plan->work_on == work_on_any_packs ? SOME_STREAMS : PREFETCHED_STREAMS) ||
           streams * plan->job->count * ELEMENT_BYTES <= CACHED_BYTES);

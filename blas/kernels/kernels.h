@@ -21,7 +21,7 @@ typedef gn_status gn_axes_runner(const gn_blas_job *job, const gn_common_axes *a
 typedef gn_status gn_plan_runner(const gn_blas_job *job, const gn_team_plan *plan, gn_stream stream);
 
 #define GN_FOR_ALL_TYPES(name) name##_0, name##_1, name##_2, name##_3
-gn_job_runner GN_FOR_ALL_TYPES(gn_sum_vectors);
+gn_job_runner GN_FOR_ALL_TYPES(gn_sum_vectors), GN_FOR_ALL_TYPES(gn_factor_by_panels);
 gn_job_attempt GN_FOR_ALL_TYPES(gn_sum_one_vector);
 gn_axes_runner GN_FOR_ALL_TYPES(gn_add_along_axes);
 gn_plan_runner GN_FOR_ALL_TYPES(gn_run_teams);

@@ -47,7 +47,7 @@ typedef struct gn_staging {
   int lines, length, step, line_pitch, matrix_pitch, size;
 } gn_staging;
 
-enum { GN_BANK_BYTES = 128, GN_WIDEST_MOVE = 16 };
+enum { GN_BANK_BYTES = 128, GN_WIDEST_MOVE = 16, GN_PROCESSOR_REGISTERS = 1 << 16 };
 
 /* The lanes of a warp are in several crews, and read neighbouring lines or elements. An odd pitch spreads those over
  * consecutive banks, and the matrices fill the gaps between. */

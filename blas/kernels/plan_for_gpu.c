@@ -16,7 +16,6 @@ enum {
   AIMED_LANES = 128,
   MOST_CREW = 256,
   MOST_LANES = 512,
-  PROCESSOR_REGISTERS = 1 << 16,
   SPARE_REGISTERS = 38,
   COMPLEX_SPARE_REGISTERS = 54,
   LEAST_BLOCK = 8,
@@ -125,6 +124,14 @@ static void choose_crew(planner *p) {
   plan->crew_size = lesser(plan->crew_size, lesser(MOST_CREW, MOST_LANES / plan->crews));
 }
 
+/* What longer runs of an interleaved batch are worth. The more arithmetic there is, the more teams must fit beside each
+ * other to hide it. */
+static int scratch_for_longer_runs(int operation, int run) {
+  if (may_split_rows(operation)) return MOST_SCRATCH_BYTES;
+  if (is_factorisation(operation)) return (run < LINE_BYTES / 2 ? 4 : 2) * AIMED_SCRATCH_BYTES;
+  return (operation == GN_MULTIPLY_TRIANGLE || operation == GN_SOLVE_TRIANGLE ? 2 : 1) * BLOCK_SCRATCH_BYTES;
+}
+
 static bool wants_more_crews(const planner *p) {
   const gn_team_plan *plan = &p->plan;
   const int lanes = plan->crews * plan->crew_size, run = plan->crews * p->bytes;
@@ -137,8 +144,7 @@ static bool wants_more_crews(const planner *p) {
   if (2 * lanes <= p->limits->warp_size)
     return plan->crew_size > 1 || p->is_interleaved || doubled <= AIMED_SCRATCH_BYTES;
   if (plan->traits & GN_IN_REGISTERS) return lanes < AIMED_LANES;
-  if (p->is_interleaved && run < LINE_BYTES)
-    return !is_factorisation(plan->operation) || doubled <= (run < LINE_BYTES / 2 ? 4 : 2) * AIMED_SCRATCH_BYTES;
+  if (p->is_interleaved && run < LINE_BYTES) return doubled <= scratch_for_longer_runs(plan->operation, run);
   if (p->is_interleaved)
     return doubled <= 2 * BLOCK_SCRATCH_BYTES && (lanes < AIMED_LANES || (is_elementary && run == LINE_BYTES));
   if (!(plan->forms[GN_C] & GN_STAGED) && plan->crews >= (p->bytes > 4 && plan->crew_size >= 64 ? 1 : 4)) return false;
@@ -161,7 +167,7 @@ static void limit_registers(planner *p) {
   gn_team_plan *plan = &p->plan;
   const int held = divide_up(plan->rows, plan->crew_size) * plan->columns * p->bytes / 4;
   const int spare = gn_is_complex(p->job->element) ? COMPLEX_SPARE_REGISTERS : SPARE_REGISTERS;
-  if (held >= spare) plan->resident_teams = PROCESSOR_REGISTERS / (held + spare) / (plan->crews * plan->crew_size);
+  if (held >= spare) plan->resident_teams = GN_PROCESSOR_REGISTERS / (held + spare) / (plan->crews * plan->crew_size);
 }
 
 /* With one right-hand side, each element of a is read once. If that is coalesced already, scratch only takes room. */

@@ -63,8 +63,6 @@ static GN_TEAM_KERNEL(gn_blas_sum, team, value(gn_blas_job, job), value(segments
   }
 }
 
-static GN_RANGE_KERNEL(gn_blas_set_one, i, value(char *, one)) { gn_write_number(one, gn_constant(1)); }
-
 double GN_TYPED(gn_length_of)(gn_matrix vector) {
   return gn_measure((gn_crew){.size = 1, .is_alone = true}, (gn_task){.of = {vector}});
 }
@@ -96,7 +94,7 @@ static gn_status sum_in_two_steps(const gn_blas_job *job, segments cut, int lane
   if (!measures) {
     second.task.of[GN_A] = (gn_matrix){room, cut.count, 1, 0, 0, false};
     second.batches[GN_A] = (gn_batch){0};
-    GN_TRY(gn_blas_set_one(gn_range(0, 1, .stream = stream), room));
+    GN_TRY(gn_blas_write_ones((gn_matrix){.data = room, .columns = 1}, job->element, stream));
   }
   GN_TRY(sum_segments(&first, cut, lanes, stream));
   if (!measures) return sum_vectors(&second, stream);

@@ -83,7 +83,7 @@ static void check_statuses(int n, int count, bool is_cholesky) {
 Test(blas_cases, a_status_names_the_first_bad_pivot_at_each_order) {
   for (int is_cholesky = 0; is_cholesky < 2; is_cholesky++) {
     for (int n = gn_backend_is_gpu() ? 10 : 1; n <= 10; n++) check_statuses(n, 43, is_cholesky);
-    if (!gn_backend_is_gpu()) check_statuses(101, 2, is_cholesky);
+    check_statuses(101, 2, is_cholesky);
   }
 }
 
@@ -107,6 +107,11 @@ Test(blas_cases, a_pivot_outside_the_matrix_gives_nan) {
   double length = 0;
   gn_nrm2(b, &length);
   cr_assert(isnan(length));
+  ON_BACKEND(double, inverse, 0, 0, 0, 0);
+  gn_getri_batch(GN_ROW_MAJOR, 2, a.data, 2, 0, pivots.data, 0, inverse.data, 2, 0, (int[]){0}, 1);
+  gn_nrm2(inverse, &length);
+  cr_assert(isnan(length));
+  gn_view_free(&inverse);
   gn_view_free(&a);
   gn_view_free(&b);
   gn_view_free(&pivots);

@@ -134,6 +134,22 @@ Test(blas_shapes, a_few_large_factors) {
       }
 }
 
+/* A GPU takes these a panel at a time. The last panel is short, and a wide matrix has some with no pivots. */
+Test(blas_shapes, factors_by_panels) {
+  if (!gn_backend_is_gpu()) cr_skip_test("the backend is not a GPU");
+  static const gn_index shapes[][2] = {{83, 83}, {131, 70}, {85, 131}};
+  int turn = 0;
+  FOR_EACH(shape, shapes)
+    for (gn_element element = GN_FLOAT; element <= GN_COMPLEX_DOUBLE; element++, turn++) {
+      problem posed = usual_problem(turn % 3 ? GN_GETRF : GN_POTRF, element, unless_checking(300, 2), (*shape)[0],
+                                    (*shape)[1], 0, (arrangement)(turn / 2 % 3));
+      posed.options.uplo = turn % 2 ? GN_UPPER : GN_LOWER;
+      posed.through = turn == 1 || turn == 6 ? ON_POINTERS : ON_VIEWS;
+      posed.is_padded = true;
+      check_problem(posed);
+    }
+}
+
 static void check_shape(gn_index count, gn_index m, gn_index n, gn_index k) {
   gn_blas_handle native = NULL;
   gn_blas_create(&native, .provider = GN_BLAS_NATIVE);
@@ -160,6 +176,20 @@ Test(blas_shapes, wide) { check_shape(3, 5, unless_checking(20011, 2500), 2); }
 Test(blas_shapes, deep) {
   for (arrangement order = 0; order < ARRANGEMENTS; order++)
     check_sampled(usual_problem(GN_GEMM, GN_DOUBLE, 5, 3, 4, 3001, order), 3);
+}
+
+Test(blas_shapes, a_cpu_multiplies_a_few_complex_matrices_by_parts) {
+  if (gn_backend_is_gpu()) cr_skip_test("the backend is a GPU");
+  for (int turn = 0; turn < 96; turn++) {
+    problem posed =
+        usual_problem(GN_GEMM, turn % 2 ? GN_COMPLEX_FLOAT : GN_COMPLEX_DOUBLE, 1 + turn % 3, random_between(20, 60),
+                      random_between(20, 60), random_between(12, 20), turn / 2 % 2 ? BY_ROWS : BY_COLUMNS);
+    randomize_options(&posed);
+    posed.through = (interface)(turn / 4 % 3);
+    posed.is_padded = true;
+    if (turn % 5 < 2) posed.beta = turn % 5;
+    check_problem(posed);
+  }
 }
 
 /* With one term short of whole runs, and long enough for the partial sums to be cut again. */
@@ -193,6 +223,14 @@ Test(blas_shapes, large_plain_transposes) {
     posed.is_padded = true;
     check_problem(posed);
   }
+}
+
+Test(blas_shapes, a_cpu_scales_a_huge_transpose_afterwards) {
+  if (gn_backend_is_gpu()) cr_skip_test("the backend is a GPU");
+  problem posed = usual_problem(GN_OMATCOPY, GN_COMPLEX_FLOAT, 2, 1031, 2041, 0, BY_ROWS);
+  posed.options.trans = GN_CONJ_TRANS;
+  posed.is_padded = true;
+  check_problem(posed);
 }
 
 Test(blas_shapes, empty) {

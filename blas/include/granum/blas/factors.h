@@ -31,22 +31,22 @@ GN_INLINE void gn_swap_rows(gn_crew crew, gn_matrix a, int one, int other, int l
     }
 }
 
-/* Swaps row k with the one `offset` below it in every lane at once. That beats going lane by lane if few rows are left.
+GN_INLINE gn_real gn_if_row_is(gn_real row, int wanted, gn_real then, gn_real otherwise) {
+  return gn_if_greater(gn_splat((gn_scalar)0.5), gn_absolute(row - (gn_scalar)wanted), then, otherwise);
+}
+
+/* Swaps row k with another, from `first` on, in every lane at once. That beats going lane by lane if the rows are few.
  */
-GN_INLINE void gn_swap_in_all_lanes(gn_matrix a, int k, gn_real offset) {
-  const gn_real half = gn_splat((gn_scalar)0.5);
-  for (int i = k + 1; i < a.rows; i++) {
-    offset -= 1;
-    const gn_real miss = gn_absolute(offset);
+GN_INLINE void gn_swap_in_all_lanes(gn_matrix a, int k, gn_real other, int first) {
+  for (int i = first; i < a.rows; i++)
     for (int j = 0; j < a.columns; j++)
       for (int part = 0; part <= GN_BLAS_IS_COMPLEX; part++) {
-        gn_real *const x = (gn_real *)gn_address_of(a, k, j) + part, *const y =
-                                                                         (gn_real *)gn_address_of(a, i, j) + part;
+        gn_real *const x = (gn_real *)gn_address_of(a, k, j) + part;
+        gn_real *const y = (gn_real *)gn_address_of(a, i, j) + part;
         const gn_real upper = *x, lower = *y;
-        *x = gn_if_greater(half, miss, lower, upper);
-        *y = gn_if_greater(half, miss, upper, lower);
+        *x = gn_if_row_is(other, i, lower, upper);
+        *y = gn_if_row_is(other, i, upper, lower);
       }
-  }
 }
 
 /* Brings the largest element at or below the diagonal onto it. Every member finds it for itself. */
@@ -64,7 +64,7 @@ GN_INLINE void gn_pivot(gn_crew crew, gn_matrix a, gn_matrix pivots, int k) {
   if (gn_leads(crew))
     for (int lane = 0; lane < gn_lanes && lane < pivots.columns; lane++) *gn_pivot_at(pivots, k, lane) = rows[lane];
   if (gn_in_any_lane(offset) && a.rows - k < gn_lanes)
-    gn_swap_in_all_lanes(a, k, offset);
+    gn_swap_in_all_lanes(a, k, offset + (gn_scalar)k, k + 1);
   else if (gn_in_any_lane(offset))
     for (int lane = 0; lane < gn_lanes; lane++) gn_swap_rows(crew, a, k, rows[lane] - 1, lane);
   gn_crew_wait(crew);
@@ -132,34 +132,79 @@ GN_INLINE gn_real gn_factor_lu(gn_crew crew, gn_task task) {
   return gn_find_bad_diagonal(a, false);
 }
 
-/* A pivot that is no row of c cannot have come from a factorisation. It makes the answer NaN. */
+/* The row that step k swapped with, from 0. A pivot that is no row cannot have come from a factorisation: it gives -1,
+ * and makes the answer NaN. */
+GN_INLINE int gn_swapped_row(gn_matrix pivots, int k, int lane) {
+  const int pivot = *gn_pivot_at(pivots, k, lane < pivots.columns ? lane : (int)pivots.columns - 1);
+  return pivot >= 1 && pivot <= pivots.rows ? pivot - 1 : -1;
+}
+
+GN_INLINE gn_real gn_swapped_rows(gn_matrix pivots, int k) {
+  gn_real rows = gn_splat(0);
+  for (int lane = 0; lane < gn_lanes; lane++) ((gn_scalar *)&rows)[lane] = (gn_scalar)gn_swapped_row(pivots, k, lane);
+  return rows;
+}
+
 GN_INLINE void gn_permute(gn_crew crew, gn_matrix c, gn_matrix pivots, bool undoes) {
   const int m = (int)c.rows, n = (int)c.columns;
-  for (int lane = 0; lane < gn_lanes; lane++)
-    for (int step = 0; step < m; step++) {
-      const int k = undoes ? m - 1 - step : step,
-                pivot = *gn_pivot_at(pivots, k, lane < pivots.columns ? lane : (int)pivots.columns - 1);
-      if (pivot >= 1 && pivot <= m)
-        gn_swap_rows(crew, c, k, pivot - 1, lane);
+  for (int step = 0; step < m; step++) {
+    const int k = undoes ? m - 1 - step : step;
+    if (m < gn_lanes) {
+      const gn_real others = gn_swapped_rows(pivots, k);
+      if (!gn_in_any_lane(gn_if_row_is(others, -1, gn_splat(1), gn_splat(0)))) {
+        gn_swap_in_all_lanes(c, k, others, 0);
+        continue;
+      }
+    }
+    for (int lane = 0; lane < gn_lanes; lane++) {
+      const int other = gn_swapped_row(pivots, k, lane);
+      if (other >= 0)
+        gn_swap_rows(crew, c, k, other, lane);
       else
         for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) ((gn_scalar *)gn_address_of(c, k, j))[lane] = NAN;
     }
+  }
+}
+
+/* The permuted identity, from its `first_column` on. Only each column's one is followed through the swaps; the top of
+ * the column holds its row meanwhile. */
+GN_INLINE void gn_write_permutation(gn_crew crew, gn_matrix c, gn_matrix pivots, int first_column) {
+  const int m = (int)c.rows, n = (int)c.columns;
+  const gn_real zero = gn_splat(0), half = gn_splat((gn_scalar)0.5);
+  gn_real blank = zero;
+  for (int j = gn_first_dealt(crew, n); j < n; j += crew.size)
+    *(gn_real *)gn_address_of(c, 0, j) = gn_splat((gn_scalar)(first_column + j));
+  GN_FOUR_AT_ONCE
+  for (int k = 0; k < m; k++) {
+    const gn_real other = gn_swapped_rows(pivots, k);
+    blank = gn_if_greater(zero, other, gn_splat(NAN), blank);
+    GN_PRAGMA(GCC unroll 1)
+    for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) {
+      gn_real *const row = (gn_real *)gn_address_of(c, 0, j);
+      *row = gn_if_row_is(*row, k, other, gn_if_greater(half, gn_absolute(*row - other), gn_splat((gn_scalar)k), *row));
+    }
+  }
+  for (int j = gn_first_dealt(crew, n); j < n; j += crew.size) {
+    const gn_real row = *(gn_real *)gn_address_of(c, 0, j);
+    for (int i = 0; i < m; i++) gn_put(c, i, j, gn_number_of(gn_if_row_is(row, i, blank + 1, blank), zero));
+  }
+}
+
+GN_INLINE void gn_substitute_both(gn_crew crew, gn_task task) {
+  const gn_matrix a = task.of[GN_A], c = task.of[GN_C];
+  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, false, !task.is_transposed));
+  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, true, task.is_transposed));
 }
 
 GN_INLINE void gn_solve_lu(gn_crew crew, gn_task task) {
-  const gn_matrix a = task.of[GN_A], c = task.of[GN_C];
-  if (!task.is_transposed) gn_permute(crew, c, task.of[GN_PIVOTS], false);
-  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, false, !task.is_transposed));
-  gn_substitute(crew, gn_as_lower(gn_constant(1), a, c, true, task.is_transposed));
-  if (task.is_transposed) gn_permute(crew, c, task.of[GN_PIVOTS], true);
+  if (!task.is_transposed) gn_permute(crew, task.of[GN_C], task.of[GN_PIVOTS], false);
+  gn_substitute_both(crew, task);
+  if (task.is_transposed) gn_permute(crew, task.of[GN_C], task.of[GN_PIVOTS], true);
 }
 
 GN_INLINE gn_real gn_invert_lu(gn_crew crew, gn_task task) {
-  const int m = (int)task.of[GN_C].rows, n = (int)task.of[GN_C].columns;
-  for (int i = 0; i < m; i++)
-    for (int j = gn_first_dealt(crew, n); j < n; j += crew.size)
-      gn_put(task.of[GN_C], i, j, gn_number_of(gn_splat((gn_scalar)(i == task.first_column + j)), gn_splat(0)));
-  gn_solve_lu(crew, task);
+  gn_write_permutation(crew, task.of[GN_C], task.of[GN_PIVOTS], task.first_column);
+  gn_substitute_both(crew, task);
   return gn_find_bad_diagonal(task.of[GN_A], false);
 }
 
