@@ -87,13 +87,27 @@ static void **point_at(contest *owner, void *first, gn_index stride) {
 }
 
 static bool is_in_place(gn_routine routine) {
-  return routine != GN_GEMM && routine != GN_OMATCOPY && routine != GN_OMATADD;
+  return routine != GN_GEMM && routine != GN_OMATCOPY && routine != GN_OMATADD && routine != GN_GETRI;
+}
+
+static bool takes_factors(gn_routine routine) { return routine == GN_GETRS || routine == GN_GETRI; }
+
+static GN_BOX_KERNEL(choose_pivots, (q, k), view(int, 2, pivots)) {
+  GN_AT(pivots, q, k) = (int)(k + 1 + (q + 5 * k) % (pivots.extent[1] - k));
+}
+
+static GN_VIEW(int, 2) pivots_of(const contest *given) {
+  GN_VIEW(int, 2) pivots;
+  gn_view_wrap(&pivots, given->pivots, (given->of.count, given->of.m),
+               .layout = given->of.order == INTERLEAVED ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT);
+  return pivots;
 }
 
 contest set_up(workload of) {
-  const bool is_product = of.routine == GN_GEMM, is_triangle = of.routine == GN_TRMM || of.routine == GN_TRSM,
+  const bool is_product = of.routine == GN_GEMM,
+             is_triangle = of.routine == GN_TRMM || of.routine == GN_TRSM || takes_factors(of.routine),
              is_factor = of.routine == GN_GETRF || of.routine == GN_POTRF;
-  const gn_index order = of.is_transposed ? of.n : of.m;
+  const gn_index order = of.is_transposed && !takes_factors(of.routine) ? of.n : of.m;
   const gn_index a_rows = is_factor     ? 0
                           : is_triangle ? order
                                         : of.m,
@@ -113,7 +127,8 @@ contest set_up(workload of) {
       of.routine == GN_POTRF || (of.routine == GN_GETRF && of.order >= INTERLEAVED && !gn_backend_is_gpu());
   made.c = make_batch(&made, of.m, of.n, 2, is_dominant);
   if (is_in_place(of.routine)) made.pristine = make_batch(&made, of.m, of.n, 2, is_dominant);
-  made.pivots = allocate(&made, is_factor ? of.count * of.n * (gn_index)sizeof(int) : 0);
+  made.pivots = allocate(&made, is_factor || takes_factors(of.routine) ? of.count * of.m * (gn_index)sizeof(int) : 0);
+  if (takes_factors(of.routine)) choose_pivots(gn_box((0, 0), (of.count, of.m)), pivots_of(&made));
   made.info = allocate(&made, of.count * (gn_index)sizeof(int));
   if (gn_backend_is_gpu() && of.order == BY_COLUMNS) {
     made.a_pointers = point_at(&made, made.a.data, made.a.pack_stride * bytes);
@@ -140,6 +155,8 @@ void tear_down(contest *done) {
       case GN_TRMM: gn_trmm(1, a, c, .side = side, .trans = op); break;                               \
       case GN_TRSM: gn_trsm(1, a, c, .side = side, .trans = op); break;                               \
       case GN_GETRF: gn_getrf(c, pivots, info); break;                                                \
+      case GN_GETRS: gn_getrs(a, pivots, c, .trans = op); break;                                      \
+      case GN_GETRI: gn_getri(a, pivots, c, info); break;                                             \
       case GN_POTRF: gn_potrf(c, info); break;                                                        \
       case GN_OMATCOPY: gn_omatcopy(2, a, c, .trans = op); break;                                     \
       default: gn_omatadd(2, a, 3, b, c, .trans_a = op);                                              \
@@ -150,10 +167,8 @@ void run_granum(const contest *given) {
   const workload *of = &given->of;
   const gn_trans op = of->is_transposed ? GN_TRANS : GN_NO_TRANS;
   const gn_side side = of->is_transposed ? GN_SIDE_RIGHT : GN_SIDE_LEFT;
-  GN_VIEW(int, 2) pivots;
+  const GN_VIEW(int, 2) pivots = pivots_of(given);
   GN_VIEW(int, 1) info;
-  gn_view_wrap(&pivots, given->pivots, (of->count, gn_index_min(of->m, of->n)),
-               .layout = of->order == INTERLEAVED ? GN_LAYOUT_LEFT : GN_LAYOUT_RIGHT);
   gn_view_wrap(&info, given->info, (of->count));
   switch (of->element) {
     case GN_FLOAT: RUN_IN(float) break;
@@ -191,7 +206,7 @@ static void copy_half_onto_half(const contest *given) {
 
 double time_floor(const contest *given) {
   const workload *of = &given->of;
-  const gn_index ints = of->routine == GN_GETRF ? of->n + 1 : of->routine == GN_POTRF;
+  const gn_index ints = of->routine == GN_GETRF || takes_factors(of->routine) ? of->m + 1 : of->routine == GN_POTRF;
   contest copy = {.c.count = bytes_of(&given->a) + bytes_of(&given->b) +
                              (1 + is_in_place(of->routine)) * bytes_of(&given->c) +
                              ints * of->count * (gn_index)sizeof(int)};

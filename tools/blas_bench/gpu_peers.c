@@ -43,6 +43,12 @@ static void run_cublas(const contest *given) {
   else if (of->routine == GN_GETRF)
     ((int (*)(void *, int, void **, int, int *, int *, int))chosen)(cublas, of->n, given->c_pointers, of->m,
                                                                     given->pivots, given->info, count);
+  else if (of->routine == GN_GETRS)
+    ((int (*)(void *, int, int, int, void **, int, int *, void **, int, int *, int))chosen)(
+        cublas, flag, of->m, of->n, given->a_pointers, lda, given->pivots, given->c_pointers, of->m, &(int){0}, count);
+  else if (of->routine == GN_GETRI)
+    ((int (*)(void *, int, void **, int, int *, void **, int, int *, int))chosen)(
+        cublas, of->n, given->a_pointers, lda, given->pivots, given->c_pointers, of->m, given->info, count);
   else
     ((int (*)(void *, int, int, void **, int, int *, int))chosen)(cusolver, CUBLAS_LOWER, of->n, given->c_pointers,
                                                                   of->m, given->info, count);
@@ -50,8 +56,11 @@ static void run_cublas(const contest *given) {
 }
 
 static entrant *enter_cublas(const workload *of) {
-  static const char *const names[GN_ROUTINES] = {
-      [GN_GEMM] = "cublas?gemmStridedBatched", [GN_TRSM] = "cublas?trsmBatched", [GN_GETRF] = "cublas?getrfBatched"};
+  static const char *const names[GN_ROUTINES] = {[GN_GEMM] = "cublas?gemmStridedBatched",
+                                                 [GN_TRSM] = "cublas?trsmBatched",
+                                                 [GN_GETRF] = "cublas?getrfBatched",
+                                                 [GN_GETRS] = "cublas?getrsBatched",
+                                                 [GN_GETRI] = "cublas?getriBatched"};
   if (!is_on_cuda() || !names[of->routine] || !(chosen = in_cublas(names[of->routine], of->element))) return NULL;
   if (!cublas) ((int (*)(void **))in_cublas("cublasCreate_v2", GN_FLOAT))(&cublas);
   return run_cublas;

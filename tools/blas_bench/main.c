@@ -11,7 +11,7 @@ static const char usage[] =
     "Times batched BLAS on the backend that GRANUM_BACKEND names. Each kind of word narrows the run; the first ones "
     "listed\n"
     "are the defaults, up to the semicolon.\n"
-    "  routines  gemm trmm trsm getrf potrf omatcopy omatadd\n"
+    "  routines  gemm trmm trsm getrf potrf omatcopy omatadd; getrs getri\n"
     "  types     float double; cfloat cdouble\n"
     "  layouts   columns interleaved; rows\n"
     "  sizes     3 5 8 12 16 17 24 32; any N, a range such as 2-32, or MxNxK\n"
@@ -22,15 +22,17 @@ static const char usage[] =
     "CPU peers run only in double and on one thread. OPENBLAS_LIBRARY, MKL_LIBRARY, XSMM_LIBRARY, CUBLAS_LIBRARY,\n"
     "CUSOLVER_LIBRARY and MAGMA_LIBRARY name their files. --help and --version do the usual.\n";
 
-enum { ROUTINES, TYPES, LAYOUTS, BATCHES, FLAGS, KINDS, MOST_WORDS = 8, MOST_SIZES = 256, LARGEST_SIZE = 1 << 16 };
+enum { ROUTINES, TYPES, LAYOUTS, BATCHES, FLAGS, KINDS, MOST_WORDS = 10, MOST_SIZES = 256, LARGEST_SIZE = 1 << 16 };
 enum { TRANSPOSED = 1, ALONE = 2, ONCE = 4 };
 
-static const char *const words[KINDS][MOST_WORDS] = {{"gemm", "trmm", "trsm", "getrf", "potrf", "omatcopy", "omatadd"},
-                                                     {"float", "double", "cfloat", "cdouble"},
-                                                     {"columns", "rows", "interleaved"},
-                                                     {"memory", "cache", "hundred"},
-                                                     {"transposed", "alone", "once"}};
-static const gn_routine routines[] = {GN_GEMM, GN_TRMM, GN_TRSM, GN_GETRF, GN_POTRF, GN_OMATCOPY, GN_OMATADD};
+static const char *const words[KINDS][MOST_WORDS] = {
+    {"gemm", "trmm", "trsm", "getrf", "potrf", "omatcopy", "omatadd", "getrs", "getri"},
+    {"float", "double", "cfloat", "cdouble"},
+    {"columns", "rows", "interleaved"},
+    {"memory", "cache", "hundred"},
+    {"transposed", "alone", "once"}};
+static const gn_routine routines[] = {GN_GEMM,     GN_TRMM,    GN_TRSM,  GN_GETRF, GN_POTRF,
+                                      GN_OMATCOPY, GN_OMATADD, GN_GETRS, GN_GETRI};
 
 typedef struct request {
   unsigned chosen[KINDS]; /* a bit for each word */
@@ -88,7 +90,7 @@ static bool run_workload(const request *wanted, const int *choice, const int *si
                  choice[BATCHES] == 2 ? 100 : 0,
                  choice[BATCHES] == 0 ? 512 << 20 : 256 << 10};
   of.is_transposed |= of.routine == GN_OMATCOPY || of.routine == GN_OMATADD;
-  if ((of.routine == GN_GETRF || of.routine == GN_POTRF) && of.m != of.n) return true;
+  if ((of.routine == GN_GETRF || of.routine == GN_POTRF || of.routine == GN_GETRI) && of.m != of.n) return true;
   contest own = set_up(of);
   const double seconds = time_entrant(run_granum, &own);
   char shape[32];
@@ -121,7 +123,7 @@ int main(int count, char **given) {
     fprintf(stderr, "granum-blas-bench: '%s' is no routine, type, layout, size or batch; see --help\n", given[w]);
     return 2;
   }
-  static const unsigned defaults[] = {[ROUTINES] = ~0U, [TYPES] = 3, [LAYOUTS] = 5, [BATCHES] = 1};
+  static const unsigned defaults[] = {[ROUTINES] = (1 << 7) - 1, [TYPES] = 3, [LAYOUTS] = 5, [BATCHES] = 1};
   static const char *const usual_sizes[] = {"3", "5", "8", "12", "16", "17", "24", "32"};
   for (int kind = 0; kind < FLAGS; kind++)
     if (!wanted.chosen[kind]) wanted.chosen[kind] = defaults[kind];
