@@ -34,14 +34,13 @@ Test(reading, only_views_whose_elements_are_taken_by_value_count) {
   cr_assert(write_in_every_way_gn_source.only_read == (1U | 1U << 11));
 }
 
-/* Lanes read what others wrote to `middle` before the barrier. */
+/* Lanes read what others wrote to `middle` before the scan. */
 static GN_TEAM_KERNEL(reverse_and_scan, team, view(int, 2, from), view(int, 2, middle), view(int, 2, to)) {
   const gn_index row = team.league_rank, n = from.extent[1];
   GN_TEAM_VECTOR_FOR(team, j, 0, n) {
     if (j == 1) continue;
     GN_AT(middle, row, j) += GN_AT(from, row, j) + 1;
   }
-  gn_team_barrier(team);
   int running = 0;
   GN_TEAM_SCAN(team, j, 0, n, final, sum, running) {
     running += GN_AT(middle, row, n - 1 - j);
@@ -60,7 +59,7 @@ static void check_rows(gn_index rows, gn_index n, gn_layout layout, bool is_alia
   }
   reverse_and_scan(teams_shaped(shape, rows, ), of[is_aliased], of[1], of[2]);
 #define COLUMN(e) (layout == GN_LAYOUT_LEFT ? (e) / rows : (e) % n)
-  assert_elements_and_free(cells[2], e, 5 * (COLUMN(e) + 1) - 3 * (COLUMN(e) >= n - 2));
+  assert_elements_and_free(cells[2], e, 5 * (COLUMN(e) + 1) - (COLUMN(e) >= n - 2 ? 3 : 0));
   gn_view_free(&cells[0]);
   gn_view_free(&cells[1]);
 }

@@ -144,10 +144,19 @@ GN_INLINE bool gn_scan_next_pass(gn_team team, gn_scope scope, gn_scan *scan) {
   return true;
 }
 
+/* A scan deals out its indices differently from other loops, and so must see what they wrote, and they what it did. */
+GN_INLINE void gn_wait_around_scan(gn_team team, gn_scope scope) {
+  if (scope == GN_LANES)
+    gn_sync_lanes(team, scope);
+  else
+    gn_wait_for_team(team);
+}
+
 #define GN_SCAN_LOOP(scan, team, scope, i, first, last, final, op, variable)                                           \
-  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part), *GN_NAME(open) = &GN_NAME(carry); GN_NAME(open); \
-       GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry),                          \
-                            gn_sync_lanes(team, scope))                                                                \
+  for (__typeof__(variable) GN_NAME(carry) = variable, GN_NAME(part),                                                  \
+                            *GN_NAME(open) = (GN_COLLECTIVE(gn_wait_around_scan(team, scope)), &GN_NAME(carry));       \
+       GN_NAME(open); GN_NAME(open) = NULL, variable = gn_is_alone(team, scope) ? variable : GN_NAME(carry),           \
+                            GN_COLLECTIVE(gn_wait_around_scan(team, scope)))                                           \
     for (gn_scan scan = {(gn_index)(first), (gn_index)(last), {0, 0, false}, true};                                    \
          gn_scan_next_pass(team, scope, &scan) &&                                                                      \
          (variable = gn_is_alone(team, scope) ? variable                                                               \

@@ -38,8 +38,7 @@ GN_INLINE gn_share gn_open_share(gn_team team, gn_scope scope, gn_index begin, g
   return (gn_share){begin + gn_participant(scope), end, true};
 }
 
-GN_INLINE gn_share gn_open_scan_round(gn_team team, gn_scope scope, gn_index *next, gn_index end) {
-  gn_sync_lanes(team, scope);
+GN_INLINE gn_share gn_open_scan_round(GN_UNUSED gn_team team, gn_scope scope, gn_index *next, gn_index end) {
   const gn_index each = gn_index_min(gn_divide_up(end - *next, gn_participants(scope)), gn_jit_scan_steps),
                  begin = *next + each * gn_participant(scope);
   *next += each * gn_participants(scope);
