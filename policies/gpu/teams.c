@@ -120,13 +120,13 @@ static bool place_scratch(const gn_launch *launch, gn_scratch_plan *plan, int ow
 }
 
 /* Loads can pass stores only if they are from views that no lane writes to. Saying so costs the launch its early start,
- * which only a large one makes up for. Longer steps of a scan pay only with it. */
+ * which only a large one makes up for. Longer steps of a scan pay only with it, and for narrow elements. */
 static void define_loads(gn_launch *launch) {
   const gn_device_source *source = launch->kernel->source;
   const bool may_store = __builtin_popcount(source->only_read) < source->pointers;
   const bool loads_early =
       may_store && launch->viewed_bytes >= LEAST_UNALIASED_BYTES && gn_note_unaliased_views(launch, source->only_read);
-  gn_define(launch, "scan_steps", loads_early ? 4 : 2);
+  gn_define(launch, "scan_steps", launch->widest_element > sizeof(double) ? 1 : loads_early ? 4 : 2);
 }
 
 gn_status gn_gpu_run_teams(gn_launch *launch, const gn_team_policy *policy) {

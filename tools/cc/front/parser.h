@@ -24,7 +24,8 @@ enum {
   MARK_GNU_INLINE = 1 << 11,
   MARK_BOUNDS_CHECK = 1 << 12, /* it runs only when bounds are checked, so it says nothing about the kernel */
   MARK_USES_SLOTS = 1 << 13,
-  MARK_TEAM = 1 << 14
+  MARK_TEAM = 1 << 14,
+  MARK_BURST = 1 << 15 /* its first number is how many passes of the split loop inside go at once */
 };
 
 /* What a declaration does, that the runtime wants to know of the kernels that reach it. */
@@ -52,10 +53,19 @@ typedef struct reference {
   struct reference *next;
 } reference;
 
+/* A split loop that has no loop in it. */
+typedef struct inner_loop {
+  token *burst;
+  long tokens;
+  const reference *references, *references_end;
+  struct inner_loop *next;
+} inner_loop;
+
 /* The lists only grow at the front, so a copy of this is a snapshot to go back to. */
 typedef struct findings {
   reference *references;
   problem *problems;
+  inner_loop *inner_loops;
   unsigned deeds;
   long scratch_alignment;
   long repeated_tokens; /* that unrolling its short loops would add */
@@ -101,6 +111,7 @@ typedef struct surroundings {
   const char *barring_return, *barring_break, *barring_continue;
   bool is_loop, is_vector_loop;
   const token *switch_body;
+  token *burst; /* of the split loop that comes next */
 } surroundings;
 
 typedef struct parser {

@@ -28,6 +28,9 @@ void explore(walk *through, symbol *root);
 
 void report(const walk *through, const token *at, const char *message);
 
+/* Lets the short split loops of an explored function take several passes at once. */
+void lengthen_bursts(const symbol *function);
+
 /* Call with only the kernel's body explored. */
 gn_device_source traits_of(const walk *through, const symbol *body);
 

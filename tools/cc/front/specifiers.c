@@ -8,21 +8,14 @@ enum { LARGEST_ALIGNMENT = 16 };
 static const struct {
   const char *name;
   unsigned mark;
-} marking_attributes[] = {{"gn_entry", MARK_ENTRY},
-                          {"gn_host_only", MARK_HOST_ONLY},
-                          {"gn_own_team", MARK_TEAM},
-                          {"gn_fixed", MARK_FIXED},
-                          {"gn_reduction", MARK_REDUCTION},
-                          {"gn_split_loop", MARK_SPLIT_LOOP},
-                          {"gn_vector_loop", MARK_VECTOR_LOOP},
-                          {"gn_once_block", MARK_ONCE_BLOCK},
-                          {"gn_takes_scratch", MARK_TAKES_SCRATCH},
-                          {"gn_signals", MARK_SIGNALS},
-                          {"gn_bounds_check", MARK_BOUNDS_CHECK},
-                          {"gn_uses_slots", MARK_USES_SLOTS},
-                          {"always_inline", MARK_ALWAYS_INLINE},
-                          {"noinline", MARK_NO_INLINE},
-                          {"gnu_inline", MARK_GNU_INLINE}};
+} marking_attributes[] = {{"gn_entry", MARK_ENTRY},           {"gn_host_only", MARK_HOST_ONLY},
+                          {"gn_own_team", MARK_TEAM},         {"gn_burst", MARK_BURST},
+                          {"gn_fixed", MARK_FIXED},           {"gn_reduction", MARK_REDUCTION},
+                          {"gn_split_loop", MARK_SPLIT_LOOP}, {"gn_vector_loop", MARK_VECTOR_LOOP},
+                          {"gn_once_block", MARK_ONCE_BLOCK}, {"gn_takes_scratch", MARK_TAKES_SCRATCH},
+                          {"gn_signals", MARK_SIGNALS},       {"gn_bounds_check", MARK_BOUNDS_CHECK},
+                          {"gn_uses_slots", MARK_USES_SLOTS}, {"always_inline", MARK_ALWAYS_INLINE},
+                          {"noinline", MARK_NO_INLINE},       {"gnu_inline", MARK_GNU_INLINE}};
 
 static const char refused_attributes[] =
     "packed vector_size ext_vector_type mode cleanup transparent_union scalar_storage_order ms_struct overloadable "

@@ -76,13 +76,35 @@ static long count_few_passes(const token *condition) {
   return passes <= FEW_PASSES ? (long)passes : 0;
 }
 
+static token *first_number(token *at, const token *end) {
+  while (at < end && at->word->kind != TOKEN_NUMBER) at++;
+  return at < end ? at : NULL;
+}
+
+static void parse_split_body(parser *p) {
+  token *const body = p->at, *const burst = p->around.burst;
+  const findings before = p->found;
+  p->around.burst = NULL;
+  p->found.deeds &= ~(unsigned)DOES_LOOP;
+  parse_statement(p);
+  if (burst && !(p->found.deeds & DOES_LOOP)) {
+    inner_loop *noted = NEW(inner_loop);
+    *noted = (inner_loop){burst, p->at - body + p->found.repeated_tokens - before.repeated_tokens, p->found.references,
+                          before.references, p->found.inner_loops};
+    p->found.inner_loops = noted;
+  }
+  p->found.deeds |= before.deeds;
+}
+
 /* Returns whether it may run many times. */
 static bool parse_for(parser *p) {
   expect(p, "(");
   open_scope(p);
   unsigned marks = 0;
   if (starts_declaration(p)) {
+    token *const declaration = p->at;
     marks = parse_local_declaration(p);
+    if (marks & MARK_BURST) p->around.burst = first_number(declaration, p->at);
   } else {
     if (!is_at(p, ";")) parse_expression(p);
     expect(p, ";");
@@ -97,7 +119,7 @@ static bool parse_for(parser *p) {
   enter_team_construct(p, marks);
   const size_t first_goto = p->gotos.count;
   token *body = p->at;
-  parse_statement(p);
+  (marks & (MARK_SPLIT_LOOP | MARK_VECTOR_LOOP) ? parse_split_body : parse_statement)(p);
   if (marks & (MARK_ONCE_BLOCK | MARK_SPLIT_LOOP | MARK_VECTOR_LOOP)) check_gotos(p, first_goto, body);
   if (is_token(body, "{"))
     wrap_tokens(body, p->at, "{", "}"); /* in C, the body may declare the loop's variable again */

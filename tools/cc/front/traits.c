@@ -39,6 +39,22 @@ static const reach *measure(const symbol *function, int depth) {
   return known;
 }
 
+static bool is_short(const inner_loop *loop) {
+  long weight = loop->tokens;
+  for (const reference *use = loop->references; use && use != loop->references_end; use = use->next) {
+    const symbol *callee = use->symbol;
+    if (callee->kind != SYMBOL_FUNCTION || callee->marks & MARK_BOUNDS_CHECK) continue;
+    weight += callee->definition && callee->definition->body ? measure(callee, 0)->weight : LIBRARY_CALL_TOKENS;
+  }
+  return weight <= MAX_LIGHT_TOKENS;
+}
+
+void lengthen_bursts(const symbol *function) {
+  for (const inner_loop *loop = function->definition ? function->definition->found.inner_loops : NULL; loop;
+       loop = loop->next)
+    if (is_short(loop)) loop->burst->text = "4";
+}
+
 /* How many pointers a value of this type holds; with `to_functions`, only those to functions. A pointer that leads to
  * further pointers counts as very many, if `follows`. */
 static long count_pointers(const type *t, bool to_functions, bool follows, int depth) {

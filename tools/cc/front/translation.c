@@ -101,7 +101,10 @@ static void translate_kernel(translator *t, symbol *entry, FILE *errors) {
 
   for (size_t r = 0; r < through->reached.count; r++) {
     symbol *reached = through->reached.items[r];
-    if (reached->reach->pieces.count == 0) make_pieces(t, reached);
+    if (reached->reach->pieces.count == 0) {
+      lengthen_bursts(reached);
+      make_pieces(t, reached);
+    }
     list_extend(&kernel->pieces, &reached->reach->pieces);
   }
   kernel->epilogue = epilogue_for(entry, kernel->name);

@@ -87,20 +87,20 @@ GN_INLINE GN_MARK(gn_takes_scratch) void *gn_take_scratch(gn_team team, bool per
 
 /* Passes that reduce nothing go in bursts, so that several loads are in flight: first those that are whole for
  * everyone, and then one with a test for each pass. The compiler's own unrolling would send lanes with different
- * numbers of passes different ways. It unrolls these loops only around a short body. */
-enum { GN_BURST = 4 };
-
-GN_INLINE bool gn_has_burst(gn_share share, gn_scope scope, bool is_last) {
+ * numbers of passes different ways. granum-cc lengthens the bursts of a short body; any other is left with a plain
+ * loop. */
+GN_INLINE bool gn_has_burst(gn_share share, gn_scope scope, gn_index passes, bool is_last) {
   return is_last ? share.begin < share.end
-                 : share.begin - gn_participant(scope) + (gn_index)GN_BURST * gn_participants(scope) <= share.end;
+                 : share.begin - gn_participant(scope) + passes * gn_participants(scope) <= share.end;
 }
 
-#define GN_FREE_PASSES(share, scope, i, pragma)                                                              \
-  for (int gn_is_last = 0; gn_is_last < 2; gn_is_last++) GN_PRAGMA(GCC unroll 1)                             \
-  for (; gn_has_burst(share, scope, gn_is_last); share.begin += (gn_index)GN_BURST * gn_participants(scope)) \
-    for (GN_MARK_##scope gn_index i = share.begin, gn_pass = 0; gn_pass < GN_BURST;                          \
-         gn_pass++, i += gn_participants(scope))                                                             \
-      if (gn_is_last && i >= share.end) {                                                                    \
+#define GN_FREE_PASSES(share, scope, i, pragma)                                                                \
+  for (GN_MARK(gn_burst) gn_index gn_passes = 1, gn_is_last = gn_passes == 1; gn_is_last < 2; gn_is_last++)    \
+    GN_PRAGMA(GCC unroll 1)                                                                                    \
+  for (; gn_has_burst(share, scope, gn_passes, gn_is_last); share.begin += gn_passes * gn_participants(scope)) \
+    for (GN_MARK_##scope gn_index i = share.begin, gn_pass = 0; gn_pass < gn_passes;                           \
+         gn_pass++, i += gn_participants(scope))                                                               \
+      if (gn_is_last && i >= share.end) {                                                                      \
       } else
 
 /* The entry point's side. */
