@@ -68,6 +68,19 @@ GN_INLINE gn_task gn_task_of_member(const gn_blas_job *job, gn_index member) {
   return task;
 }
 
+GN_INLINE gn_blas_job gn_part_of_batch(const gn_blas_job *job, gn_index first, gn_index count) {
+  gn_blas_job part = *job;
+  part.count = count;
+  if (job->results) part.results += first * job->results_stride;
+  for (gn_role role = GN_A; role < GN_ROLES; role++) {
+    if (!gn_region_used(job->task, role)) continue;
+    gn_batch *const batch = &part.batches[role];
+    part.task.of[role].data += first * (batch->pointers ? (gn_index)sizeof *batch->pointers : batch->stride);
+    if (batch->pointers) batch->pointers += first;
+  }
+  return part;
+}
+
 GN_INLINE bool gn_has_pivots_by_pointers(const gn_blas_job *job) {
   return job->batches[GN_PIVOTS].pointers && gn_region_used(job->task, GN_PIVOTS);
 }

@@ -74,10 +74,7 @@ gn_status gn_run_long_product(const gn_blas_job *job, gn_stream stream) {
                             &block));
   const gn_matrix ones = {(char *)block.data + runs * c.rows * c.columns * bytes, 1, runs, 0, bytes, false};
   gn_status status = gn_blas_write_ones(ones, job->element, stream);
-  for (gn_index member = 0; member < job->count && status == GN_OK; member++) {
-    gn_blas_job one = *job;
-    one.task = gn_task_of_member(job, member);
-    status = multiply_one(one, terms, ones, block.data, stream);
-  }
+  for (gn_index member = 0; member < job->count && status == GN_OK; member++)
+    status = multiply_one(gn_part_of_batch(job, member, 1), terms, ones, block.data, stream);
   return gn_blas_release(status, block);
 }

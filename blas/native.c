@@ -76,13 +76,33 @@ static gn_status copy_and_scale(const gn_blas_job *job, gn_stream stream) {
   return gn_blas_run_step(&scaling, stream);
 }
 
-/* A thread has a row, so an LU's last pass over them is dear unless neighbouring rows lie side by side. */
 static bool suits_panels(const gn_blas_job *job) {
-  enum { LEAST_ROWS = 57, LEAST_SCATTERED_ROWS = 81 };
+  enum { LEAST_ROWS = 57 };
+  const gn_index rows = job->task.of[GN_C].rows;
+  return (job->task.operation == GN_FACTOR_LU || job->task.operation == GN_FACTOR_CHOLESKY) && rows >= LEAST_ROWS &&
+         rows <= GN_MAX_TEAM_SIZE;
+}
+
+static gn_status factor_a_copy(gn_blas_job original, gn_stream stream) {
+  gn_blas_job packed = original;
+  gn_block block = {0};
+  gn_status status = gn_blas_repack(&packed, GN_C, false, stream, &block);
+  if (status == GN_OK) status = factor_by_panels[packed.element](&packed, stream);
+  if (status == GN_OK) status = gn_blas_copy(&original, &packed, GN_C, stream);
+  return gn_blas_release(status, block);
+}
+
+/* A thread has a row, and an LU moves the rows, which takes several times as long unless they lie side by side. */
+static gn_status factor_large(const gn_blas_job *job, gn_stream stream) {
+  enum { COPIED_BYTES = 512 << 20 };
   const gn_matrix c = job->task.of[GN_C];
-  if (c.rows > GN_MAX_TEAM_SIZE) return false;
-  if (job->task.operation != GN_FACTOR_LU) return job->task.operation == GN_FACTOR_CHOLESKY && c.rows >= LEAST_ROWS;
-  return c.rows >= (c.down == gn_element_bytes(job->element) ? LEAST_ROWS : LEAST_SCATTERED_ROWS);
+  const gn_index bytes = gn_element_bytes(job->element), at_once = COPIED_BYTES / bytes / c.rows / c.columns;
+  if (job->task.operation != GN_FACTOR_LU || c.down == bytes || at_once == 0)
+    return factor_by_panels[job->element](job, stream);
+  const gn_index each = gn_even_piece(job->count, at_once);
+  for (gn_index first = 0; first < job->count; first += each)
+    GN_TRY(factor_a_copy(gn_part_of_batch(job, first, gn_index_min(each, job->count - first)), stream));
+  return GN_OK;
 }
 
 /* These kernels take any job. */
@@ -100,7 +120,7 @@ static gn_status run_the_quickest(const gn_blas_job *job, const gn_blas_settings
     return add_along_axes[job->element](job, &axes, stream);
   if (is_large_copy(job, stream)) return copy_and_scale(job, stream);
 
-  if (stream->gpu && suits_panels(job)) return factor_by_panels[job->element](job, stream);
+  if (stream->gpu && suits_panels(job)) return factor_large(job, stream);
 
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));

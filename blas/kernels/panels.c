@@ -58,8 +58,8 @@ GN_INLINE void show_element(const worker *self, line *to, int first, gn_number x
 
 /* The steps before `first`, of which this row took part in `used`. Multipliers are loaded a turn ahead. */
 GN_INLINE void replay(worker *self, int first) {
-  const bool is_finished = !gn_fixed_is_lu && self->position < first;
-  const int end = (int)gn_index_min(first, self->rows), used = is_finished ? 0 : (int)gn_index_min(self->position, end);
+  const int end = first < self->rows ? first : self->rows;
+  const int used = self->position >= end ? end : gn_fixed_is_lu ? self->position : 0;
   gn_number now[STEPS_AT_ONCE], next[STEPS_AT_ONCE];
   load(next, STEPS_AT_ONCE, self->row, 0, used);
   ROLLED

@@ -127,9 +127,11 @@ static void choose_crew(planner *p) {
 /* What longer runs of an interleaved batch are worth. The more arithmetic there is, the more teams must fit beside each
  * other to hide it. */
 static int scratch_for_longer_runs(int operation, int run) {
-  if (may_split_rows(operation)) return MOST_SCRATCH_BYTES;
-  if (is_factorisation(operation)) return (run < LINE_BYTES / 2 ? 4 : 2) * AIMED_SCRATCH_BYTES;
-  return (operation == GN_MULTIPLY_TRIANGLE || operation == GN_SOLVE_TRIANGLE ? 2 : 1) * BLOCK_SCRATCH_BYTES;
+  const bool fills_line = run >= LINE_BYTES / 2;
+  if (is_factorisation(operation)) return (fills_line ? 2 : 4) * AIMED_SCRATCH_BYTES;
+  if (operation == GN_MULTIPLY_TRIANGLE || operation == GN_SOLVE_TRIANGLE)
+    return fills_line ? MOST_SCRATCH_BYTES : 2 * BLOCK_SCRATCH_BYTES;
+  return may_split_rows(operation) ? MOST_SCRATCH_BYTES : BLOCK_SCRATCH_BYTES;
 }
 
 static bool wants_more_crews(const planner *p) {

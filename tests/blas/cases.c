@@ -87,6 +87,38 @@ Test(blas_cases, a_status_names_the_first_bad_pivot_at_each_order) {
   }
 }
 
+static GN_BOX_KERNEL(shift_rows, (q, i, j), view(float, 3, a)) {
+  GN_AT(a, q, i, j) = j == (i + q) % a.extent[1] && q % 1000 != 999 ? (float)(q + 1) : 0;
+}
+
+static GN_BOX_KERNEL(count_wrong_factors, (q, i, j), view(float, 3, a), view(int, 2, pivots), view(int, 1, info),
+                     reduce(sum, int, wrong)) {
+  const gn_index n = a.extent[1];
+  const bool is_zero = q % 1000 == 999;
+  *wrong += GN_AT(a, q, i, j) != (i == j && !is_zero ? (float)(q + 1) : 0);
+  *wrong += GN_AT(info, q) != is_zero || GN_AT(pivots, q, 0) != (is_zero ? 1 : (n - q % n) % n + 1);
+}
+
+Test(blas_cases, a_batch_that_is_copied_in_parts_keeps_each_members_results) {
+  if (!gn_backend_is_gpu() || is_checking()) cr_skip_test("only a real GPU is quick enough");
+  enum { COUNT = 33001, ORDER = 64 };
+  GN_VIEW(float, 3) a;
+  GN_VIEW(int, 2) pivots;
+  GN_VIEW(int, 1) info;
+  gn_view_alloc(&a, "a", (COUNT, ORDER, ORDER));
+  gn_view_alloc(&pivots, "pivots", (COUNT, ORDER));
+  gn_view_alloc(&info, "info", (COUNT));
+  const gn_box_policy all = gn_box((0, 0, 0), (COUNT, ORDER, ORDER));
+  shift_rows(all, a);
+  gn_getrf(a, pivots, info);
+  int wrong = -1;
+  count_wrong_factors(all, a, pivots, info, &wrong);
+  cr_assert(wrong == 0);
+  gn_view_free(&a);
+  gn_view_free(&pivots);
+  gn_view_free(&info);
+}
+
 Test(blas_cases, an_inverse_may_replace_its_factors) {
   ON_BACKEND(double, a, 0, 2, 4, 8, /**/ 1, 2, 2, 4);
   ON_BACKEND(int, pivots, 0, 0, 0, 0);
