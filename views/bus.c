@@ -7,8 +7,7 @@
 #include "runtime/memory.h"
 #include "runtime/streams.h"
 
-/* Each piece costs about as much as moving this much more, and the first or last is not overlapped. */
-enum { PIECE_COST_BYTES = 2 << 20, LEAST_BYTES = 1 << 20, MOST_PIECE_BYTES = 32 << 20 };
+enum { LEAST_PIECE_BYTES = 512 << 10, MOST_PIECE_BYTES = 32 << 20, AIMED_PIECES = 4 };
 
 typedef struct crossing {
   char *to;
@@ -60,10 +59,9 @@ static gn_status cross_in_pieces(const crossing *of, bool is_to_host) {
 gn_status gn_cross_bus(char *to, const char *from, size_t bytes, bool is_to_host, gn_stream gpu) {
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));
-  if (bytes < LEAST_BYTES || runtime->host_threads == 1) return gn_memory_copy(to, from, bytes, gpu);
-  crossing of = {to, from, bytes, LEAST_BYTES, 0, gpu};
-  while (of.piece_bytes < MOST_PIECE_BYTES && of.piece_bytes * of.piece_bytes / PIECE_COST_BYTES < bytes)
-    of.piece_bytes *= 2;
+  if (bytes < 2 * (size_t)LEAST_PIECE_BYTES || runtime->host_threads == 1) return gn_memory_copy(to, from, bytes, gpu);
+  crossing of = {to, from, bytes, LEAST_PIECE_BYTES, 0, gpu};
+  while (of.piece_bytes < MOST_PIECE_BYTES && of.piece_bytes * AIMED_PIECES < bytes) of.piece_bytes *= 2;
   of.pieces = (bytes - 1) / of.piece_bytes + 1;
   gn_stream_lock(gpu);
   const gn_status status = cross_in_pieces(&of, is_to_host);

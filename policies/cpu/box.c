@@ -6,6 +6,7 @@
 
 enum {
   UNEVEN_PARTS_PER_THREAD = 8, /* enough to even out pieces that differ in size */
+  LEAST_UNEVEN_ITEMS = 1024,   /* for each thread; fewer would not pay for the parts */
   TILE_PLANE_ITEMS = 8192,     /* a stencil's planes of this size stay in a core's own cache */
   LEAST_TILE_LINES = 8,
   SHORT_LINE_ITEMS = 7,
@@ -25,7 +26,7 @@ static gn_index cut_into_pieces(box_job *cut) {
   const gn_index slowest = box->extent[gn_dimension_at(box, box->rank - 1)];
   gn_index wanted = gn_job_part_count(&cut->job, cut->job.launch->runtime->host_threads, 1), parts = 1;
   if (box->rank > 1 && !cut->job.is_dynamic && !cut->job.is_long && slowest % wanted != 0 &&
-      slowest < UNEVEN_PARTS_PER_THREAD * wanted)
+      slowest < UNEVEN_PARTS_PER_THREAD * wanted && box->items >= LEAST_UNEVEN_ITEMS * wanted)
     wanted *= UNEVEN_PARTS_PER_THREAD;
   for (int speed = box->rank - 1; speed >= 0; speed--) {
     const int d = gn_dimension_at(box, speed);

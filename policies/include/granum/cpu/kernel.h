@@ -116,12 +116,17 @@ GN_INLINE gn_index gn_line_coordinate(const gn_line *line, int rank, int d, gn_i
   return line->at[d] + (d == 0 ? line->is_left : d == rank - 1 && !line->is_left) * along;
 }
 
-/* Consecutive indices accumulate in separate lanes, so a reduction vectorises without reordering any one sum. Flags and
- * located values rarely change, and are quicker in a register. */
+/* Consecutive indices accumulate in separate lanes, so a reduction vectorises without reordering any one sum. What the
+ * compiler will not vectorise is quicker in a register: located values, and under gcc, flags. */
 enum { GN_ACCUMULATOR_LANES = 32 };
+#ifdef __clang__
+#define GN_FLAG_LANES GN_ACCUMULATOR_LANES
+#else
+#define GN_FLAG_LANES 1
+#endif
 #define GN_ONE_LANE_FOR(unused, T) , gn_located_##T * : 1
-#define GN_LANES_OF(T)                                                      \
-  _Generic((T *)0 GN_LOCATED_TYPES(GN_ONE_LANE_FOR, ~), bool * : 1, default \
+#define GN_LANES_OF(T) \
+  _Generic((T *)0 GN_LOCATED_TYPES(GN_ONE_LANE_FOR, ~), bool * : GN_FLAG_LANES, default \
            : sizeof(T) <= 2 * sizeof(double) ? GN_ACCUMULATOR_LANES : 1)
 #define GN_IN_LANES(T, name) gn_lanes_##name[GN_LANES_OF(T) > 1 ? gn_lane : 0]
 
