@@ -86,7 +86,7 @@ static gn_status allocate_on_gpu(gn_memory_request request, gn_block *block) {
 
   if (status == GN_OK) status = gn_stream_precede_others(stream);
   if (status != GN_OK && data) gpu->driver->release(data, stream->native);
-  *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_GPU_REACHES, .gpu = gpu};
+  if (status == GN_OK) *block = (gn_block){.data = data, .bytes = request.bytes, .reach = GN_GPU_REACHES, .gpu = gpu};
   return status;
 }
 

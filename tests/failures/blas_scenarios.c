@@ -18,6 +18,14 @@ void use_blas(void) {
   for (int e = 0; e < COUNT * N * N; e++) a.data[e] = 2;
   STEP(gn_gemm(1, a, a, 0, c, .handle = handle));
   STEP(gn_imatcopy(1, c, c, .trans = GN_TRANS));
+  /* This goes through a copy, whose allocation another stream must wait for. */
+  gn_stream other = NULL;
+  GN_VIEW(double, 3) wide, tall;
+  gn_view_wrap(&wide, factors.data, (COUNT, N / 2, N + N), .layout = GN_LAYOUT_LEFT);
+  gn_view_wrap(&tall, factors.data, (COUNT, N + N, N / 2), .layout = GN_LAYOUT_LEFT);
+  STEP(gn_stream_create(&other));
+  STEP(gn_imatcopy(1, wide, tall, .trans = GN_TRANS));
+  LAST_STEP(gn_stream_destroy(&other));
   STEP(gn_omatcopy(1, c, factors));
   STEP(gn_getrf(factors, pivots, infos));
   double length = 0;
