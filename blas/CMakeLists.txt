@@ -6,7 +6,7 @@ function(add_blas_objects name)
   target_link_libraries(granum PRIVATE ${name})
 endfunction()
 
-add_blas_objects(granum_blas handle.c in_kernels.c long_products.c native.c
+add_blas_objects(granum_blas handle.c in_kernels.c large_factors.c long_products.c native.c
                              overlap.c pointers.c routines.c run.c submit.c views.c
                              cpu/choice.c cpu/complex_products.c kernels/axes.c kernels/plan.c kernels/plan_for_gpu.c
                              providers/cblas.c providers/cublas.c providers/loading.c providers/magma.c providers/offer.c)

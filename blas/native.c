@@ -1,6 +1,7 @@
 /* Chooses the native kernel for a job. */
 #include "blas/cpu/cpu.h"
 #include "blas/kernels/kernels.h"
+#include "blas/large_factors.h"
 #include "blas/long_products.h"
 #include "blas/run.h"
 #include "runtime/backend.h"
@@ -9,7 +10,6 @@
 #include "views/transfer.h"
 
 static gn_job_runner *const sum_vectors[] = {GN_FOR_ALL_TYPES(gn_sum_vectors)};
-static gn_job_runner *const factor_by_panels[] = {GN_FOR_ALL_TYPES(gn_factor_by_panels)};
 static gn_axes_runner *const add_along_axes[] = {GN_FOR_ALL_TYPES(gn_add_along_axes)};
 static gn_plan_runner *const run_teams[] = {GN_FOR_ALL_TYPES(gn_run_teams)};
 
@@ -76,35 +76,6 @@ static gn_status copy_and_scale(const gn_blas_job *job, gn_stream stream) {
   return gn_blas_run_step(&scaling, stream);
 }
 
-static bool suits_panels(const gn_blas_job *job) {
-  enum { LEAST_ROWS = 57 };
-  const gn_index rows = job->task.of[GN_C].rows;
-  return (job->task.operation == GN_FACTOR_LU || job->task.operation == GN_FACTOR_CHOLESKY) && rows >= LEAST_ROWS &&
-         rows <= GN_MAX_TEAM_SIZE;
-}
-
-static gn_status factor_a_copy(gn_blas_job original, gn_stream stream) {
-  gn_blas_job packed = original;
-  gn_block block = {0};
-  gn_status status = gn_blas_repack(&packed, GN_C, false, stream, &block);
-  if (status == GN_OK) status = factor_by_panels[packed.element](&packed, stream);
-  if (status == GN_OK) status = gn_blas_copy(&original, &packed, GN_C, stream);
-  return gn_blas_release(status, block);
-}
-
-/* A thread has a row, and an LU moves the rows, which takes several times as long unless they lie side by side. */
-static gn_status factor_large(const gn_blas_job *job, gn_stream stream) {
-  enum { COPIED_BYTES = 512 << 20 };
-  const gn_matrix c = job->task.of[GN_C];
-  const gn_index bytes = gn_element_bytes(job->element), at_once = COPIED_BYTES / bytes / c.rows / c.columns;
-  if (job->task.operation != GN_FACTOR_LU || c.down == bytes || at_once == 0)
-    return factor_by_panels[job->element](job, stream);
-  const gn_index each = gn_even_piece(job->count, at_once);
-  for (gn_index first = 0; first < job->count; first += each)
-    GN_TRY(factor_a_copy(gn_part_of_batch(job, first, gn_index_min(each, job->count - first)), stream));
-  return GN_OK;
-}
-
 /* These kernels take any job. */
 static gn_status run_in_general(const gn_blas_job *job, const gn_blas_settings *settings, gn_stream stream) {
   if (!gn_region_written(job->task, GN_C)) return sum_vectors[job->element](job, stream);
@@ -119,8 +90,7 @@ static gn_status run_the_quickest(const gn_blas_job *job, const gn_blas_settings
   if (gn_find_common_axes(job, &axes) && !teams_are_quicker(job, &axes, stream))
     return add_along_axes[job->element](job, &axes, stream);
   if (is_large_copy(job, stream)) return copy_and_scale(job, stream);
-
-  if (stream->gpu && suits_panels(job)) return factor_large(job, stream);
+  if (gn_is_large_factor(job, stream)) return gn_run_large_factor(job, stream);
 
   const gn_runtime *runtime = NULL;
   GN_TRY(gn_runtime_get(&runtime));
