@@ -16,8 +16,7 @@ enum {
   ELEMENTS_PER_LANE = 8,
   CPU_ELEMENTS_PER_TEAM = 4096,
   CPU_SEGMENTS_PER_THREAD = 4,
-  LEAST_SEGMENT_STEPS = 32,
-  TEAMS_ON_LONG_SEGMENTS = 4 /* so few leave each lane the registers for many loads at once */
+  LEAST_SEGMENT_STEPS = 32
 };
 
 /* c = alpha a' b + beta c, for a column a and a row c; or c is the length of a. Each column of each b is a vector. */
@@ -74,11 +73,10 @@ static gn_status sum_segments(const gn_blas_job *job, segments cut, int lanes, g
                      (of[GN_B].is_conjugated ? CONJUGATES_B : 0) | (of[GN_C].columns > 1 ? HAS_COLUMNS : 0) |
                      (job->task.beta != 0 ? READS_C : 0);
   cut.per_team = stream->gpu ? LANES_PER_TEAM / lanes : gn_divide_up(CPU_ELEMENTS_PER_TEAM, cut.length);
-  const int resident = cut.length / lanes >= LEAST_SEGMENT_STEPS ? TEAMS_ON_LONG_SEGMENTS : 0;
-  return gn_blas_sum(gn_teams(gn_divide_up(job->count * of[GN_C].columns * cut.count, cut.per_team),
-                              .team_size = stream->gpu ? (int)cut.per_team : 1, .vector_length = lanes,
-                              .resident_teams = resident, .stream = stream),
-                     *job, cut, traits);
+  return gn_blas_sum(
+      gn_teams(gn_divide_up(job->count * of[GN_C].columns * cut.count, cut.per_team),
+               .team_size = stream->gpu ? (int)cut.per_team : 1, .vector_length = lanes, .stream = stream),
+      *job, cut, traits);
 }
 
 static gn_status sum_vectors(const gn_blas_job *job, gn_stream stream);
