@@ -269,12 +269,7 @@ struct WithLayout {
     PEER("fill an interior") deep_copy(interior, 1);
     PEER("copy an interior") deep_copy(over<T ***>(of, 1, edge - 2, edge - 2, edge - 2), interior);
     PEER("copy a face") deep_copy(over<T **>(of, 1, edge, edge), subview(cube, ALL, 1, ALL));
-    change_layout(of, "change layout, square", edge_of(of->items, 2), 1);
-    change_layout(of, "change layout, cube", edge, edge);
-    change_layout(of, "change layout, n x 3", 3, 1);
-    change_layout(of, "change layout, n x 12", 12, 1);
-    change_layout(of, "change layout, n x 5 x 5", 5, 5);
-    change_layout(of, "change layout, n x 20 x 20", 20, 20);
+    for_each_layout_change(of, change_layout);
   }
 
   static void survey_all(const setting *of) {

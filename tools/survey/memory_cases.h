@@ -29,7 +29,7 @@ static void survey_runs(const setting *of) {
   }
 }
 
-static void survey_layout_change(const setting *of, const char *name, gn_index rows, gn_index columns) {
+static void survey_layout_change(const setting *of, const char *name, int rows, int columns) {
   setting other = *of;
   other.layout = of->layout == GN_LAYOUT_LEFT ? GN_LAYOUT_RIGHT : GN_LAYOUT_LEFT;
   const gn_index count = of->items / rows / columns, n = count * rows * columns;
@@ -46,10 +46,5 @@ static void survey_copies(const setting *of) {
   TIME("fill an interior", 0, inner) gn_view_fill(interior, 1);
   TIME("copy an interior", inner, inner) gn_deep_copy(packed, interior);
   TIME("copy a face", face, face) gn_deep_copy(matrix(of, 1, edge, edge), side);
-  survey_layout_change(of, "change layout, square", edge_of(of->items, 2), 1);
-  survey_layout_change(of, "change layout, cube", edge, edge);
-  survey_layout_change(of, "change layout, n x 3", 3, 1);
-  survey_layout_change(of, "change layout, n x 12", 12, 1);
-  survey_layout_change(of, "change layout, n x 5 x 5", 5, 5);
-  survey_layout_change(of, "change layout, n x 20 x 20", 20, 20);
+  for_each_layout_change(of, survey_layout_change);
 }

@@ -48,6 +48,18 @@ bool wants_call(trial *timed);
 /* The edge of the largest cube of this many dimensions that holds at most `items`. */
 static inline gn_index edge_of(gn_index items, int rank) { return (gn_index)pow((double)items, 1.0 / rank); }
 
+/* Rows of the table are matched by name, so both sides take these shapes from here. */
+typedef void layout_change(const setting *of, const char *name, int rows, int columns);
+static inline void for_each_layout_change(const setting *of, layout_change *change) {
+  const int edge = (int)edge_of(of->items, 3);
+  change(of, "change layout, square", (int)edge_of(of->items, 2), 1);
+  change(of, "change layout, cube", edge, edge);
+  change(of, "change layout, n x 3", 3, 1);
+  change(of, "change layout, n x 12", 12, 1);
+  change(of, "change layout, n x 5 x 5", 5, 5);
+  change(of, "change layout, n x 20 x 20", 20, 20);
+}
+
 typedef void survey(const setting *of);
 survey survey_in_float, survey_in_double, survey_in_int, survey_in_gn_complex_double;
 survey fill_arenas_with_float, fill_arenas_with_double, fill_arenas_with_int, fill_arenas_with_gn_complex_double;
