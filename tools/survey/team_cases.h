@@ -1,4 +1,4 @@
-/* Teams, each with a line of a matrix that is contiguous in either layout. */
+/* Teams, each with a row of a matrix or a plane of a block. */
 #include "tools/survey/shapes.h"
 
 static GN_TEAM_KERNEL(sum_by_threads, team, view(number, 2, a), view(number, 1, y)) {
